@@ -1,0 +1,92 @@
+"""The `check` that an assignment's test cells import: all of its exercises, by name."""
+
+import os
+import random
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from autograder.checks.exercise import NAME_VARIABLE, PUBLIC, Exercise, Personal, Practice
+from autograder.checks.function import FunctionExercise
+from autograder.checks.local import LocalLink
+from autograder.checks.outcome import Outcome
+from autograder.checks.proxy import Student
+from autograder.checks.seeding import SECRET_VARIABLE
+
+AnyExercise = TypeVar("AnyExercise", bound=Exercise)
+
+
+class Checks:
+    def __init__(self) -> None:
+        self.exercises: dict[str, Exercise] = {}
+
+    def function(
+        self, name: str, reference: Callable[..., Any], **options: Any
+    ) -> FunctionExercise:
+        """Add an exercise that compares the student's function `name` with a reference."""
+        return self._add(FunctionExercise(name, reference, **options))
+
+    def exercise(self, name: str, **options: Any) -> Exercise:
+        """Add an exercise whose stages you write yourself."""
+        return self._add(Exercise(name, **options))
+
+    def paper(
+        self, practice: str, personal: str, *, numbers: object, draw: Callable[[random.Random], Any]
+    ) -> Exercise:
+        """Add a paper question twice over: on `numbers`, and on each student's own from `draw`."""
+        shared = self._add(Practice(practice, numbers))
+        self._add(Personal(personal, shared.stages, draw))
+        return shared
+
+    def __call__(self, name: str, *, points: float = 1) -> float:
+        """Check one exercise, show how it went, and return the points that it earns."""
+        grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        secret = os.environ.get(SECRET_VARIABLE, PUBLIC) if grading else None
+        outcome = self._mark(name, sys._getframe(1).f_globals, secret)
+        _show(outcome)
+        return outcome.score(points)
+
+    def numbers(self, name: str) -> Any:
+        """The calling notebook's own numbers for a personal question."""
+        exercise = self.exercises[name]
+        if not isinstance(exercise, Personal):
+            raise ValueError(f"{name} is not a personal question")
+        typed = sys._getframe(1).f_globals.get(NAME_VARIABLE)
+        if typed in (None, ..., ""):
+            print(f"Type your name into {NAME_VARIABLE} first: your numbers will change with it.")
+        return exercise.numbers_for(typed)
+
+    def pieces(self, *names: str) -> list[Any]:
+        """For a finale: each of the student's answers that passes, or else the package's."""
+        namespace = sys._getframe(1).f_globals
+        borrowed = [n for n in names if self._mark(n, namespace, None).state != "passed"]
+        if borrowed:
+            print(f"Taken from the course package until yours passes: {', '.join(borrowed)}")
+        else:
+            print(f"Running on your own {', '.join(names)}.")
+        return [self.exercises[n].stand_in if n in borrowed else namespace[n] for n in names]
+
+    def _add(self, exercise: AnyExercise) -> AnyExercise:
+        if exercise.name in self.exercises:
+            raise ValueError(f"there are two exercises called {exercise.name}")
+        self.exercises[exercise.name] = exercise
+        return exercise
+
+    def _mark(self, name: str, namespace: dict[str, Any], secret: str | None) -> Outcome:
+        if not isinstance(name, str) or name not in self.exercises:
+            raise ValueError(
+                f"`check` knows no exercise {name!r}. If you have a function of your own called "
+                "`check`, rename it: each test cell takes that name for the course's."
+            )
+        exercise = self.exercises[name]
+        return exercise.mark(Student(LocalLink(namespace, exercise.seconds)), secret)
+
+
+def _show(outcome: Outcome) -> None:
+    from IPython.core.getipython import get_ipython
+    from IPython.display import display
+
+    if get_ipython():
+        display({"text/plain": str(outcome), "text/html": outcome.html()}, raw=True)
+    else:
+        print(outcome)

@@ -1,0 +1,93 @@
+"""Compares answers by meaning: a list, a tuple and an array of the same numbers are equal."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.outcome import Wrong
+
+TOLERANCE = 1e-6
+
+
+def same(yours: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
+    """Whether two plain values agree, numbers within a relative or absolute tolerance."""
+    yours, expected = _plain(yours), _plain(expected)
+    if isinstance(expected, int | float):
+        return isinstance(yours, int | float) and math.isclose(
+            yours, expected, rel_tol=tolerance * isinstance(expected, float), abs_tol=tolerance
+        )
+    if isinstance(expected, list):
+        return (
+            isinstance(yours, list)
+            and len(yours) == len(expected)
+            and all(same(a, b, tolerance) for a, b in zip(yours, expected, strict=True))
+        )
+    if isinstance(expected, dict):
+        return (
+            isinstance(yours, dict)
+            and yours.keys() == expected.keys()
+            and all(same(yours[key], expected[key], tolerance) for key in expected)
+        )
+    if isinstance(expected, set | frozenset):
+        return isinstance(yours, set | frozenset) and yours == expected
+    return type(yours) is type(expected) and bool(yours == expected)
+
+
+def form(value: Any) -> str:
+    """The shape and type of a value, in words."""
+    value = _plain(value)
+    if value is None:
+        return "None"
+    if isinstance(value, int | float):
+        return "one number"
+    if isinstance(value, list):
+        if (shape := _shape(value)) is None:
+            return f"a sequence of {len(value)} items"
+        if len(shape) > 1:
+            return f"a table of shape {shape}"
+        return f"a sequence of {len(value)} number{'s' * (len(value) != 1)}"
+    names: dict[type, str] = {str: "text", dict: "a dict", set: "a set", frozenset: "a set"}
+    return names.get(type(value), "some other object")
+
+
+def form_hint(yours: Any, expected: Any) -> str | None:
+    """What is wrong with the shape or type of an answer, if anything."""
+    if form(yours) == form(expected):
+        return None
+    if yours is None:
+        return "Your function gave back nothing. Is a `return` missing? Printing is not returning."
+    return f"The answer should be {form(expected)}, and yours is {form(yours)}."
+
+
+def expect(
+    yours: Any,
+    expected: Any,
+    hint: str,
+    *,
+    case: str = "",
+    mistakes: Mapping[str, Any] | None = None,
+    tolerance: float = TOLERANCE,
+    picture: Callable[[], Any] | None = None,
+) -> None:
+    """Fail the stage unless the values agree. `mistakes` maps hints to the values they explain."""
+    if not same(yours, expected, tolerance):
+        named = (text for text, value in (mistakes or {}).items() if same(yours, value, tolerance))
+        raise Wrong(next(named, hint), case=case, yours=yours, expected=expected, picture=picture)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _shape(value: Any) -> tuple[int, ...] | None:
+    """The shape of a regular table of numbers, or None for anything else."""
+    value = _plain(value)
+    if not isinstance(value, list):
+        return () if isinstance(value, int | float) else None
+    inner = {_shape(item) for item in value} or {()}
+    shape = inner.pop()
+    return None if inner or shape is None else (len(value), *shape)

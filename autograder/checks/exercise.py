@@ -1,0 +1,182 @@
+"""An exercise: its stages, and the one procedure that marks them wherever a check runs."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from autograder.checks.outcome import NotStarted, Outcome, State, Wrong
+from autograder.checks.proxy import Student, TooSlow
+from autograder.checks.seeding import normalise, seed_from
+
+StageFunction = TypeVar("StageFunction", bound=Callable[..., None])
+PUBLIC = ""  # the secret of the cases that everybody sees
+NAME_VARIABLE = "NAME"
+TOO_SLOW = "Your code ran out of time. Look for a loop that never ends."
+FRESH = "Your answer passes the cases you can see, but not new ones of the same kind."
+FORM_ONLY = "Only the form of this answer is checked here. Whether it is right is marked later."
+
+
+@dataclass(frozen=True)
+class Stage:
+    title: str
+    weight: float
+    run: Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Failure:
+    stage: int
+    wrong: Wrong
+    printed: str = ""
+    fault: str = ""
+
+
+class Exercise:
+    """Stages that are tried in order. Each one passed earns its weight's share of the points.
+
+    A stage is called with the student's value for each name in `needs` (by default, the
+    exercise's own name), and then a NumPy generator. If it draws from the generator, it is run
+    again at grading on fresh cases. `forbid` lists functions, classes and modules that the answer
+    may not call; the first stage is watched for them. `seconds` limits a check in the notebook.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        needs: Sequence[str] = (),
+        forbid: Iterable[Any] = (),
+        seconds: float = 10,
+        stand_in: object = None,
+    ) -> None:
+        self.name, self.seconds, self.stand_in = name, seconds, stand_in
+        self.needs = list(needs) or [name]
+        self.forbidden = [
+            item.__name__
+            if isinstance(item, ModuleType)
+            else f"{item.__module__}.{item.__qualname__}"
+            for item in forbid
+        ]
+        self.stages: list[Stage] = []
+
+    def stage(self, title: str, weight: float = 1) -> Callable[[StageFunction], StageFunction]:
+        """Decorates a function that raises `Wrong` if the answer fails. Give form weight 0."""
+
+        def add(function: StageFunction) -> StageFunction:
+            self.stages.append(Stage(title, weight, function))
+            return function
+
+        return add
+
+    def mark(self, student: Student, secret: str | None = None) -> Outcome:
+        """Try the public cases and then, given the course's secret, fresh ones."""
+        failure, drawing = self._attempt(student, range(len(self.stages)), PUBLIC)
+        if secret and (fresh := self._attempt(student, drawing, secret)[0]):
+            hint = fresh.wrong.hint if failure else f"{fresh.wrong.hint} {FRESH}"
+            return self._outcome(replace(fresh, wrong=Wrong(hint), printed=""))
+        return self._outcome(failure)
+
+    def _given(self, student: Student, rng: np.random.Generator) -> object:
+        """A stage's last argument."""
+        return rng
+
+    def _attempt(
+        self, student: Student, stages: Iterable[int], secret: str
+    ) -> tuple[Failure | None, list[int]]:
+        """The first failure, and which of the stages before it drew random cases."""
+        drawing: list[int] = []
+        index = 0
+        try:
+            with student.link.timed():
+                for index in stages:
+                    rng = np.random.default_rng(seed_from(secret, self.name, str(index)))
+                    untouched = rng.bit_generator.state
+                    student.forbidden = []
+                    student.ask("seed", seed_from(secret, self.name, str(index), "student"))
+                    answers = [student.value(name) for name in self.needs]
+                    student.forbidden = self.forbidden if index == 0 else []
+                    self.stages[index].run(*answers, self._given(student, rng))
+                    if rng.bit_generator.state != untouched:
+                        drawing.append(index)
+        except Wrong as wrong:
+            return Failure(index, wrong, student.printed), drawing
+        except TooSlow:
+            return Failure(index, Wrong(TOO_SLOW)), drawing
+        except Exception as error:
+            hint = "The check could not make sense of your answer. Is it in the form asked for?"
+            return Failure(index, Wrong(hint), fault=repr(error)[:300]), drawing
+        return None, drawing
+
+    def _outcome(self, failure: Failure | None) -> Outcome:
+        count = len(self.stages)
+        if failure is None:
+            return Outcome(self.name, "passed", f"{count} of {count} stages", 1.0)
+        wrong, passed = failure.wrong, failure.stage
+        if isinstance(wrong, NotStarted) and passed == 0:
+            return Outcome(self.name, "not started", "not started", hint=wrong.hint)
+        weights = [stage.weight for stage in self.stages]
+        details = wrong.details()
+        if failure.printed.strip():
+            details.append(f"your code printed: {failure.printed.strip()}")
+        return Outcome(
+            self.name,
+            "wrong",
+            f"{passed} of {count} stages (next: {self.stages[passed].title})",
+            sum(weights[:passed]) / sum(weights),
+            wrong.hint,
+            "\n".join(details),
+            wrong.png(),
+            failure.fault,
+        )
+
+
+class Practice(Exercise):
+    """A paper question on numbers that everybody shares. Stages get them as last argument."""
+
+    def __init__(self, name: str, numbers: object) -> None:
+        super().__init__(name)
+        self.numbers = numbers
+
+    def _given(self, student: Student, rng: np.random.Generator) -> object:
+        return self.numbers
+
+
+class Personal(Exercise):
+    """The same question on numbers drawn from the student's name, marked only at grading."""
+
+    def __init__(self, name: str, stages: list[Stage], draw: Callable[[random.Random], Any]):
+        super().__init__(name)
+        self.stages, self.draw = stages, draw
+
+    def numbers_for(self, name: object) -> Any:
+        # Not NumPy's generator, whose draws may differ between the student's version and ours.
+        return self.draw(random.Random(seed_from(_typed_name(name), self.draw.__name__)))
+
+    def mark(self, student: Student, secret: str | None = None) -> Outcome:
+        at_home = secret is None
+        stages = [i for i, stage in enumerate(self.stages) if not (at_home and stage.weight)]
+        self._name = ""
+        failure, _ = self._attempt(student, stages, PUBLIC)
+        if failure and self.stages[failure.stage].weight:  # keep the answer for a resubmission
+            failure = replace(failure, wrong=Wrong(failure.wrong.hint))
+        if at_home and not failure:
+            state: State = "form accepted"
+            blank = "" if self._name else f" You have not yet typed your name into {NAME_VARIABLE}."
+            return Outcome(self.name, state, state, hint=FORM_ONLY + blank)
+        outcome = self._outcome(failure)
+        return outcome if outcome.state == "not started" else replace(outcome, name=self._name)
+
+    def _given(self, student: Student, rng: np.random.Generator) -> object:
+        try:
+            self._name = _typed_name(student.value(NAME_VARIABLE))
+        except NotStarted:
+            self._name = ""
+        return self.numbers_for(self._name)
+
+
+def _typed_name(name: object) -> str:
+    return normalise(str(name)[:200]) if isinstance(name, str | int) else ""

@@ -1,0 +1,141 @@
+"""The commonest exercise: a function whose results are compared with a reference."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.compare import TOLERANCE, form_hint, same
+from autograder.checks.exercise import Exercise
+from autograder.checks.outcome import Wrong, brief
+from autograder.checks.proxy import Handle, drive, require_callable
+
+Case = tuple[Any, ...]
+Draw = Callable[[np.random.Generator], Case]
+DIAGNOSTIC_DRAWS = 10
+
+
+class FunctionExercise(Exercise):
+    """Calls the student's function on each stage's cases.
+
+    `reference` gives the right result and the names of the parameters. Where many results are
+    right, `judge(yours, *case)` returns a hint, or None to accept. `in_place` names a parameter
+    that the function may update in place of returning. `picture(yours, *case)` draws a failure.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        reference: Callable[..., Any],
+        *,
+        judge: Callable[..., str | None] | None = None,
+        in_place: str | None = None,
+        picture: Callable[..., Any] | None = None,
+        tolerance: float = TOLERANCE,
+        **options: Any,
+    ) -> None:
+        super().__init__(name, stand_in=reference, **options)
+        self.reference, self.judge, self.picture = reference, judge, picture
+        self.parameters = list(inspect.signature(reference).parameters)
+        self.in_place = None if in_place is None else self.parameters.index(in_place)
+        self.tolerance = tolerance
+        self.mistakes: list[tuple[str, Callable[..., Any]]] = []
+        self.sources: list[tuple[Sequence[Case], Draw | None]] = []
+        self.stage("shape and type", weight=0)(self._form)
+
+    def mistake(self, hint: str, model: Callable[..., Any]) -> None:
+        """Name a misconception. Its hint is given when `model` explains all of the results."""
+        self.mistakes.append((hint, model))
+
+    def cases(
+        self,
+        title: str,
+        *examples: Case,
+        hint: str = "Your function gives another result than expected.",
+        draw: Draw | None = None,
+        count: int = 30,
+        weight: float = 1,
+    ) -> None:
+        """Add a stage: the examples, each a tuple of arguments, then `count` from `draw(rng)`."""
+        if not examples and draw is None:
+            raise ValueError(f"stage {title!r} of {self.name} has no cases")
+        self.sources.append((examples, draw))
+
+        @self.stage(title, weight)
+        def run(answer: Handle, rng: np.random.Generator) -> None:
+            for case in [*examples, *(draw(rng) for _ in range(count) if draw)]:
+                yours = self._call(answer, case)
+                if self.judge:
+                    if complaint := self.judge(yours, *deepcopy(case)):
+                        raise self._wrong(answer, case, yours, complaint)
+                elif not same(yours, self.reference(*deepcopy(case)), self.tolerance):
+                    raise self._wrong(answer, case, yours, hint)
+
+    def _form(self, answer: Handle, _: np.random.Generator) -> None:
+        case = self._public_cases()[0]
+        yours = self._call(answer, case)
+        # With a judge, right answers may differ in shape.
+        if (yours is None or not self.judge) and (
+            hint := form_hint(yours, self.reference(*deepcopy(case)))
+        ):
+            raise self._wrong(answer, case, yours, hint)
+
+    def _public_cases(self) -> list[Case]:
+        rng = np.random.default_rng(0)
+        return [
+            case
+            for examples, draw in self.sources
+            for case in [*examples, *(draw(rng) for _ in range(DIAGNOSTIC_DRAWS) if draw)]
+        ]
+
+    def _call(self, answer: Handle, case: Case) -> Any:
+        try:
+            if self.in_place is None:
+                return require_callable(answer)(*case)
+            return drive(returned_or_updated, answer, self.in_place, case)
+        except Wrong as wrong:
+            wrong.case = wrong.case or self._written(case)
+            raise
+
+    def _written(self, case: Case) -> str:
+        arguments = (f"{n}={brief(v)}" for n, v in zip(self.parameters, case, strict=False))
+        return f"{self.name}({', '.join(arguments)})"
+
+    def _wrong(self, answer: Handle, case: Case, yours: Any, hint: str) -> Wrong:
+        printed = answer._student.printed
+        hint = self._diagnosis(answer, case, yours) or hint
+        answer._student.printed = printed
+        draw = self.picture
+        return Wrong(
+            hint,
+            case=self._written(case),
+            yours=yours,
+            expected=... if self.judge else self.reference(*deepcopy(case)),
+            picture=(lambda: draw(yours, *case)) if draw else None,
+        )
+
+    def _diagnosis(self, answer: Handle, failed: Case, yours: Any) -> str | None:
+        """One wrong result fits many misconceptions, so a suspect must fit every case."""
+        suspects = [(hint, m) for hint, m in self.mistakes if self._explains(m, failed, yours)]
+        for case in self._public_cases():
+            if not suspects:
+                break
+            try:
+                result = self._call(answer, case)
+            except Wrong:
+                continue
+            suspects = [(hint, m) for hint, m in suspects if self._explains(m, case, result)]
+        return suspects[0][0] if suspects else None
+
+    def _explains(self, model: Callable[..., Any], case: Case, yours: Any) -> bool:
+        try:
+            return same(yours, model(*deepcopy(case)), self.tolerance)
+        except (ArithmeticError, LookupError, ValueError):  # a misconception may well crash
+            return False
+
+
+def returned_or_updated(function: Callable[..., Any], index: int, case: Case) -> Any:
+    result = function(*case)
+    return case[index] if result is None else result

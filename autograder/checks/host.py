@@ -1,0 +1,124 @@
+"""The student's end of the proxy: carries out a check's requests beside the student's code."""
+
+import importlib
+import io
+import linecache
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import partial, reduce
+from types import FrameType
+from typing import Any
+
+from autograder.checks import wire
+from autograder.checks.seeding import seed_everything
+
+Message = dict[str, Any]
+MAX_PRINTED = 1000
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is printed. Anything on stderr would cost marks in nbgrader."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MAX_PRINTED - self.tell())])
+        return len(text)
+
+
+class Host:
+    """Holds the student's objects, so that only numbered handles to them leave the process."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self.objects: list[object] = []
+        self.unseed: Callable[[], None] = lambda: None
+
+    def serve(self, request: Message) -> Message:
+        printed = Printed()
+        used: list[str] = []
+        reply: Message
+        try:
+            with redirect_stdout(printed), redirect_stderr(printed):
+                arguments = wire.decode(request["arguments"], self._resolve)
+                with _watching(request["forbidden"], used):
+                    value = getattr(self, request["do"])(*arguments)
+                    reply = {"value": wire.encode(value, self._refer)}
+        except KeyboardInterrupt:
+            raise
+        except wire.TooBig as error:
+            reply = {"too_big": str(error)}
+        except BaseException as error:
+            reply = {"error": [type(error).__name__, str(error)[:300], self._own_line(error)]}
+        return reply | {"printed": "" if printed.closed else printed.getvalue(), "used": used[:1]}
+
+    def lookup(self, name: str) -> list[object]:
+        """The named value in a list, which is empty if there is none or it is still `...`."""
+        value = self.namespace.get(name, ...)
+        if isinstance(value, Iterator):  # reading would use it up before the next stage
+            value = self.namespace[name] = wire.decode(
+                wire.encode(value, self._refer), self._resolve
+            )
+        return [] if value is ... else [value]
+
+    def call(self, function: Callable[..., object], args: list[Any], kwargs: Message) -> object:
+        return function(*args, **kwargs)
+
+    def get(self, target: object, name: str) -> object:
+        return getattr(target, name)
+
+    def set(self, target: object, name: str, value: object) -> None:
+        setattr(target, name, value)
+
+    def seed(self, seed: int) -> None:
+        self.finish()
+        self.unseed = seed_everything(seed)
+
+    def finish(self) -> None:
+        self.unseed()
+        self.unseed = lambda: None
+        self.objects.clear()
+
+    def _refer(self, value: object) -> Any:
+        self.objects.append(value)
+        return {"handle": len(self.objects) - 1, "kind": type(value).__name__}
+
+    def _resolve(self, reference: Any) -> Any:
+        if "handle" in reference:
+            return self.objects[reference["handle"]]
+        if "partial" in reference:
+            function, args, keywords = wire.decode(reference["partial"], self._resolve)
+            return partial(function, *args, **keywords)
+        module, name = reference["function"]
+        return reduce(getattr, name.split("."), importlib.import_module(module))
+
+    def _own_line(self, error: BaseException) -> str:
+        """The last line of the student's own code that the error passed through."""
+        lines = [
+            linecache.getline(frame.f_code.co_filename, number).strip()
+            for frame, number in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals is self.namespace
+        ]
+        return lines[-1] if lines else ""
+
+
+@contextmanager
+def _watching(forbidden: list[str], used: list[str]) -> Iterator[None]:
+    """Note calls to anything under the `forbidden` dotted names, whatever its alias."""
+    if not forbidden:
+        yield
+        return
+    prefixes = tuple(name + "." for name in forbidden)
+
+    def hook(frame: FrameType, event: str, _: object) -> None:
+        if event == "call":
+            name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
+            if (name + ".").startswith(prefixes):
+                used.append(name)
+
+    previous = sys.getprofile()
+    sys.setprofile(hook)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)

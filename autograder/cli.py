@@ -1,0 +1,177 @@
+"""The `autograder` command. Importing nbgrader is slow, so each command imports what it needs."""
+
+import importlib.util
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from autograder import __version__
+from autograder.commands import Commands
+from autograder.errors import Refusal
+
+if TYPE_CHECKING:
+    from autograder.teach.course import Course
+
+course_option = click.option(
+    "--course",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="The course folder (default: the current folder).",
+)
+sandbox_option = click.option(
+    "--no-sandbox",
+    is_flag=True,
+    help="Let students' code do anything you can. Only for a disposable machine.",
+)
+
+
+def open_course(folder: Path) -> "Course":
+    if not importlib.util.find_spec("nbgrader"):
+        raise Refusal('This needs the teach extra: run `pip install ".[teach]"` in your clone.')
+    from autograder.teach.course import Course
+
+    return Course(folder)
+
+
+@click.group(cls=Commands)
+@click.version_option(__version__)
+def main() -> None:
+    """Release and grade the assignments of any nbgrader course.
+
+    Example: autograder demo
+    """
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Make a course folder with one sample assignment.
+
+    Example: autograder init my-course
+    """
+    from autograder.teach.init import init
+
+    init(folder)
+    click.echo(f"Made {folder}. Next: autograder verify --course {folder}")
+
+
+@main.command()
+@click.argument("assignment", required=False)
+@click.option("--secrets", type=click.IntRange(1), default=1, help="Sets of fresh cases to try.")
+@course_option
+@sandbox_option
+def verify(assignment: str | None, secrets: int, folder: Path, no_sandbox: bool) -> None:
+    """Test that solutions, blanks and recorded answers get the right marks and hints.
+
+    Example: autograder verify 01-tlu
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.verify import verify
+
+    failed = []
+    for name in [assignment] if assignment else course.assignments() or [""]:
+        verdict = verify(Assignment(course, name), secrets, not no_sandbox)
+        if verdict.problems:
+            failed.append(name)
+            click.echo("\n  ".join([f"✗ {name}", *verdict.problems]))
+        else:
+            click.echo(
+                f"✓ {name}: the solution, the blank, {verdict.wrong} wrong and {verdict.right} "
+                "other right answers are marked as they should be, and nothing leaks."
+            )
+    if failed:
+        raise Refusal(f"Not ready to release: {', '.join(failed)}.")
+
+
+@main.command()
+@click.argument("assignment")
+@course_option
+def release(assignment: str, folder: Path) -> None:
+    """Write the student copy of an assignment.
+
+    Example: autograder release 01-tlu
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.release import release
+
+    click.echo(f"Wrote {release(Assignment(course, assignment))}")
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--jobs", type=click.IntRange(1), help="Submissions at once (default: one a core).")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="The time that one cell may use (default: 30).",
+)
+@click.option("--force", is_flag=True, help="Also grade what has not changed.")
+@course_option
+@sandbox_option
+def grade(
+    assignment: str,
+    jobs: int | None,
+    timeout: float | None,
+    force: bool,
+    folder: Path,
+    no_sandbox: bool,
+) -> None:
+    """Grade what is new or changed in submitted/, and write feedback.
+
+    Example: autograder grade 01-tlu
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.grade import grade
+
+    chosen = Assignment(course, assignment)
+    summary = grade(chosen, jobs=jobs, seconds=timeout, force=force, sandbox=not no_sandbox)
+    click.echo("\n".join(summary))
+
+
+@main.command()
+@click.argument("assignment", required=False)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@course_option
+def export(assignment: str | None, out: Path, folder: Path) -> None:
+    """Write marks and statuses as CSV. The score is empty where there is no mark.
+
+    Example: autograder export 01-tlu --out marks.csv
+    """
+    course = open_course(folder)
+    from autograder.teach.export import export
+
+    click.echo(f"Wrote {export(course, assignment, out)} rows to {out}")
+
+
+@main.command()
+@click.argument("assignment", required=False)
+@click.option("--students", type=click.IntRange(1, 5000), default=30, help="The size of the class.")
+@course_option
+@sandbox_option
+def demo(assignment: str | None, students: int, folder: Path, no_sandbox: bool) -> None:
+    """Grade a synthetic class in a scratch copy. Outside a course, uses a sample assignment.
+
+    Example: autograder demo 01-tlu --course assignments
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.demo import make_class
+    from autograder.teach.grade import grade
+    from autograder.teach.init import init
+
+    with tempfile.TemporaryDirectory() as sample:
+        if not course.assignments():
+            init(Path(sample))
+            course = open_course(Path(sample))
+        original = Assignment(course, assignment or course.assignments()[0])
+        scratch = Path(tempfile.mkdtemp(prefix="autograder-demo-"))
+        copy = make_class(original, scratch, students)
+    click.echo(f"A synthetic class of {students} on {copy.name}, in {scratch}\n")
+    click.echo("\n".join(grade(copy, sandbox=not no_sandbox)))

@@ -1,0 +1,23 @@
+"""What the `course` and `autograder` command lines share."""
+
+import sys
+from typing import Any
+
+import click
+
+from autograder.errors import Refusal
+
+
+class Commands(click.Group):
+    """A group of commands that turns bad input into one clear line and a non-zero exit."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # jsonschema, which nbformat imports, spends over a second building a grammar for
+        # internationalised URLs if this optional package is there. No notebook schema uses it.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (Refusal, OSError) as error:
+            raise click.ClickException(str(error)) from error

@@ -1,0 +1,1 @@
+"""Turns one submission into marks. Knows nothing of nbgrader or of the gradebook."""

@@ -1,0 +1,159 @@
+"""One student's files in, marks out."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from autograder.checks.seeding import seed_from
+from autograder.marking.executed import executed_notebook
+from autograder.marking.judge import Mark
+from autograder.marking.notebook import Context, Run, mark_notebook
+from autograder.notebooks.assemble import Step
+from autograder.notebooks.cells import Unreadable, squeezed
+from autograder.notebooks.choose import CERTAIN, Candidate, choose
+from autograder.notebooks.files import Files, digest, is_notebook, overlay, unpack
+from autograder.notebooks.template import Template
+from autograder.runner.launcher import Launcher
+from autograder.runner.settings import Settings
+
+PAPERWORK = ("timestamp.txt", "submission_secret.txt")
+
+
+@dataclass(frozen=True)
+class Job:
+    """What is the same for every submission of an assignment."""
+
+    templates: list[Template]
+    supplied: Files  # the files beside the source notebooks
+    students_own: list[str]  # those of them that a student's version replaces
+    folder: Path  # where modules of checks are looked for
+    settings: Settings
+    secret: str
+
+
+@dataclass
+class Marked:
+    """One notebook of a submission."""
+
+    marks: dict[str, Mark] = field(default_factory=dict)  # the tests, by grade id
+    blank: set[str] = field(default_factory=set)  # the answers that are certainly not attempted
+    answers: dict[str, str] = field(default_factory=dict)  # see `answer_digests`
+    executed: bytes = b""
+
+
+@dataclass
+class Result:
+    notebooks: dict[str, Marked] = field(default_factory=dict)
+    unreadable: list[str] = field(default_factory=list)  # why there can be no mark
+    reviews: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    files: Files = field(default_factory=dict)  # what the notebooks were run among
+    retry: bool = False  # the fault may be ours or the machine's, so the next run tries again
+
+
+def mark_submission(launcher: Launcher, job: Job, student: str, files: Files, stamp: str) -> Result:
+    """`stamp` goes into each executed notebook, to tie it to the marks in the gradebook."""
+    result = Result()
+    files, problems = unpack(files)
+    chosen, damaged = choose(files, job.templates)
+    problems += damaged
+    found = [candidates[0] for candidates in chosen.values() if candidates]
+    if not found:
+        others = ", ".join(sorted(set(files) - set(job.supplied) - set(PAPERWORK))[:5])
+        raise Unreadable(
+            " ".join(problems) or f"No notebook was handed in ({others or 'no files'})."
+        )
+    result.files = folder = _working_files(job, files, found)
+    for template in job.templates:
+        prefix = f"{template.name}: " if len(job.templates) > 1 else ""
+        if not (candidates := chosen[template.name]):
+            result.notebooks[template.name] = marked = placeholder(template, stamp)
+            if problems:
+                result.unreadable += problems
+            else:
+                result.reviews.append(f"{template.name}.ipynb was not handed in, and scores 0.")
+                marked.blank = {slot.grade_id for slot in template.slots if slot.grade_id}
+            continue
+        best = candidates[0]
+        context = Context(
+            launcher,
+            template,
+            job.folder,
+            folder | {f"{template.name}.ipynb": files[best.path]},
+            seed_from(job.secret, student, template.name),
+            job.secret,
+            keep_files=template is not job.templates[-1],
+        )
+        run = mark_notebook(context, best.assembly())
+        folder = run.files or folder
+        if best.found.likeness < CERTAIN and run.total < sum(t.points for t in template.tests):
+            if run.total == 0:
+                result.unreadable.append(f"{best.path} does not seem to be this assignment's.")
+                result.notebooks[template.name] = placeholder(template, stamp)
+                continue
+            run.reviews.append(f"{best.path} has little in common with the assignment.")
+        if len(candidates) > 1:
+            run.reviews.append(
+                f"Of {', '.join(c.path for c in candidates)}, the first was graded: the rule is "
+                "most answers attempted, then the expected name, then the last by name."
+            )
+        result.notebooks[template.name] = _marked(template, run, stamp)
+        result.repairs += [prefix + text for text in run.repairs]
+        result.reviews += [prefix + text for text in run.reviews]
+    if not result.unreadable:  # a damaged file may be the one that the student meant
+        result.reviews += [
+            f"Not graded: {text}" for text in problems if "not a notebook of" not in text
+        ]
+    return result
+
+
+def unmarked(job: Job, stamp: str, **fields: object) -> Result:
+    """The result for a submission that could not be run at all."""
+    notebooks = {template.name: placeholder(template, stamp) for template in job.templates}
+    return Result(notebooks, **fields)  # type: ignore[arg-type]
+
+
+def placeholder(template: Template, stamp: str) -> Marked:
+    """The blank notebook, so that marks can still be entered in the formgrader."""
+    steps = [Step(slot.type, slot.source, slot, False, slot.attachments) for slot in template.slots]
+    notebook = executed_notebook(template, Run(steps), stamp)
+    for cell in notebook["cells"]:
+        cell["metadata"].pop("feedback", None)
+    return Marked(executed=json.dumps(notebook).encode())
+
+
+def answer_digests(template: Template, steps: list[Step]) -> dict[str, str]:
+    """For each cell that a person can mark, a digest of the work that they would be marking."""
+    own = [step for step in steps if (step.slot is None or step.slot.is_answer)]
+    code = [squeezed(step.source) for step in own if step.type == "code"]
+    added = [squeezed(step.source) for step in own if step.slot is None]
+    digests = {}
+    for slot in (slot for slot in template.slots if slot.grade_id):
+        answer = [squeezed(step.source) for step in own if step.slot is slot]
+        digests[slot.grade_id] = digest({}, *(code if slot.is_test else answer or added))[:16]
+    return digests
+
+
+def _marked(template: Template, run: Run, stamp: str) -> Marked:
+    blank = set()
+    for step, after in zip(run.steps, [*run.steps[1:], None], strict=True):
+        continued = after is not None and after.slot is None and after.source.strip()
+        if step.slot and step.slot.is_answer and step.slot.untouched(step.source) and not continued:
+            blank.add(step.slot.grade_id)
+    executed = json.dumps(executed_notebook(template, run, stamp)).encode()
+    return Marked(run.marks, blank, answer_digests(template, run.steps), executed)
+
+
+def _working_files(job: Job, files: Files, found: list[Candidate]) -> Files:
+    """The student's files, as seen from their notebook, under the instructor's."""
+    own: Files = {}
+    for parent in [PurePosixPath(), *(PurePosixPath(c.path).parent for c in found)]:
+        inside = {
+            str(PurePosixPath(name).relative_to(parent)): data
+            for name, data in files.items()
+            if PurePosixPath(name).is_relative_to(parent) and not is_notebook(name)
+        }
+        own = overlay(own, overlay(inside, {}))
+    supplied = {n: d for n, d in job.supplied.items() if n not in job.students_own or n not in own}
+    notebooks = {f"{template.name}.ipynb": b"" for template in job.templates}
+    return {n: d for n, d in overlay(own, supplied | notebooks).items() if n not in notebooks}

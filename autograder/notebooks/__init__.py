@@ -1,0 +1,1 @@
+"""Reads what a student handed in, and fits it into the instructor's notebook. Runs nothing."""

@@ -1,0 +1,91 @@
+"""Picks, for each of an assignment's notebooks, the file that the student meant to hand in."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from autograder.notebooks.assemble import Assembly, assemble
+from autograder.notebooks.cells import Cell, Unreadable, cells_of, dig, language, read_notebook
+from autograder.notebooks.files import Files, is_notebook
+from autograder.notebooks.match import Match, match
+from autograder.notebooks.template import Template
+
+RECOGNISED, CERTAIN = 0.2, 0.5  # likeness
+MAX_CANDIDATES = 50
+
+
+@dataclass
+class Candidate:
+    path: str
+    template: Template
+    cells: list[Cell]
+    found: Match
+    version: str | None  # of the package that released it
+    language: str
+
+    def assembly(self) -> Assembly:
+        result = assemble(self.template, self.cells, self.found)
+        if self.path != f"{self.template.name}.ipynb":
+            result.repairs.insert(0, f"{self.path} was taken as {self.template.name}.ipynb.")
+        ours = dig(self.template.metadata, "autograder", "version")
+        if ours and self.version not in (None, ours):
+            mismatch = f"It was released with version {self.version}, and is graded with {ours}."
+            result.repairs.append(mismatch)
+            result.doubts.append(mismatch)
+        if self.language != "python":
+            result.doubts.append(f"It was saved for {self.language}, and was run as Python.")
+        return result
+
+    def rank(self) -> tuple[bool, int, bool, int, str]:
+        """Most answers attempted, then the expected name, then the last name in order."""
+        slots = self.template.slots
+        attempted = {
+            s
+            for c, s in self.found.slots.items()
+            if slots[s].is_answer and not slots[s].untouched(self.cells[c].source)
+        }
+        exact = self.path == f"{self.template.name}.ipynb"
+        return self.found.likeness >= CERTAIN, len(attempted), exact, len(self.path), self.path
+
+
+def identify(path: str, data: bytes, templates: list[Template]) -> Candidate:
+    """Which of the instructor's notebooks a file is. Content decides, and its name breaks a tie."""
+    notebook = read_notebook(data)
+    cells = cells_of(notebook)
+    stem = PurePosixPath(path).name.casefold()
+
+    def fit(pair: tuple[Template, Match]) -> tuple[bool, float, int]:
+        name, likeness = pair[0].name.casefold(), pair[1].likeness
+        named = stem == f"{name}.ipynb" and likeness >= CERTAIN
+        return named and likeness > 0.9, likeness + named / 4, len(name) * (name in stem)
+
+    template, found = max(((t, match(t, cells)) for t in templates), key=fit)
+    if found.likeness < RECOGNISED:
+        if language(notebook) != "python":
+            raise Unreadable(f"is written in {language(notebook)}, and only Python can be graded")
+        raise Unreadable("is not a notebook of this assignment" if cells else "has no cells")
+    version = dig(notebook, "metadata", "autograder", "version")
+    stamp = str(version)[:20] if version else None
+    return Candidate(path, template, cells, found, stamp, language(notebook))
+
+
+def choose(files: Files, templates: list[Template]) -> tuple[dict[str, list[Candidate]], list[str]]:
+    """Each notebook's distinct candidates, the best first; and what is wrong with other files."""
+    paths = sorted(filter(is_notebook, files), key=len)
+    if len(paths) > MAX_CANDIDATES:
+        raise Unreadable(f"The submission holds more than {MAX_CANDIDATES} notebooks.")
+    candidates, problems = [], []
+    for path in paths:
+        try:
+            candidates.append(identify(path, files[path], templates))
+        except Unreadable as error:
+            problems.append(f"{path} {error}.")
+    chosen: dict[str, list[Candidate]] = {template.name: [] for template in templates}
+    for candidate in sorted(candidates, key=Candidate.rank, reverse=True):
+        rivals = chosen[candidate.template.name]
+        if not any(_sources(rival) == _sources(candidate) for rival in rivals):
+            rivals.append(candidate)
+    return chosen, problems
+
+
+def _sources(candidate: Candidate) -> list[str]:
+    return [cell.source for cell in candidate.cells]

@@ -1,0 +1,97 @@
+"""A submission's files: read within limits, with archives opened and litter left out."""
+
+import hashlib
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path, PurePosixPath
+
+from autograder.notebooks.cells import Unreadable
+
+Files = dict[str, bytes]  # by relative path, with forward slashes
+MAX_BYTES, MAX_FILES, MAX_DEPTH = 100 * 2**20, 2000, 20
+TOO_BIG = f"holds more than {MAX_BYTES // 2**20} MB, {MAX_FILES:,} files or {MAX_DEPTH} levels"
+LITTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", "._*", ".DS_Store", ".git", ".venv")
+
+
+def read_files(folder: Path, ignore: Sequence[str] = (), trusted: bool = False) -> Files:
+    """Every file under a folder. A student's links could lead anywhere, so they are left out."""
+    files: Files = {}
+    room = MAX_BYTES
+    for parent, folders, names in os.walk(folder, followlinks=trusted):
+        folders[:] = sorted(name for name in folders if not _is_litter(name, ignore))
+        for path in sorted(Path(parent, name) for name in names if not _is_litter(name, ignore)):
+            if path.is_file() and (trusted or not path.is_symlink()):
+                room -= path.stat().st_size
+                name = path.relative_to(folder)
+                if not trusted and (room < 0 or len(files) >= MAX_FILES or _too_deep(name.parts)):
+                    raise Unreadable(f"The submission {TOO_BIG}.")
+                files[name.as_posix()] = path.read_bytes()
+    return files
+
+
+def digest(files: Files, *more: str) -> str:
+    parts = [(name, hashlib.sha256(data).hexdigest()) for name, data in sorted(files.items())]
+    return hashlib.sha256(ascii([parts, more]).encode()).hexdigest()
+
+
+def unpack(files: Files) -> tuple[Files, list[str]]:
+    """Add the members of each zip that holds a notebook, as `NAME.zip/MEMBER`; and any problems."""
+    unpacked, problems, room = dict(files), [], MAX_BYTES
+    for name in (name for name in files if name.lower().endswith(".zip")):
+        try:
+            with zipfile.ZipFile(io.BytesIO(files[name])) as archive:
+                members = [member for member in archive.infolist() if _is_wanted(member)]
+                if not any(is_notebook(member.filename) for member in members):
+                    continue
+                room -= sum(member.file_size for member in members)
+                if room < 0 or len(unpacked) + len(members) > MAX_FILES:
+                    problems.append(f"{name} {TOO_BIG}.")
+                    continue
+                for member in members:
+                    with archive.open(member) as stream:
+                        unpacked[f"{name}/{_path(member)}"] = stream.read(member.file_size)
+                del unpacked[name]
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError):
+            problems.append(f"{name} is a damaged or locked archive.")
+    return unpacked, problems
+
+
+def overlay(lower: Files, upper: Files) -> Files:
+    """Both sets of files, less any of `lower` that is in the way of one of `upper`."""
+    folders = {str(parent) for name in {*lower, *upper} for parent in PurePosixPath(name).parents}
+    kept = {
+        name: data
+        for name, data in lower.items()
+        if name not in folders and not any(str(p) in upper for p in PurePosixPath(name).parents)
+    }
+    return kept | upper
+
+
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in PurePosixPath(name).name.lower()  # browsers add .txt or .json
+
+
+def _path(member: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename.replace("\\", "/"))
+
+
+def _is_wanted(member: zipfile.ZipInfo) -> bool:
+    path = _path(member)
+    unsafe = path.is_absolute() or _too_deep(path.parts) or not path.parts
+    return not (
+        member.is_dir()
+        or unsafe
+        or any(p == ".." or ":" in p or len(p.encode()) > 255 or _is_litter(p) for p in path.parts)
+    )
+
+
+def _too_deep(parts: Sequence[str]) -> bool:
+    return len(parts) > MAX_DEPTH or sum(map(len, parts)) > 1000
+
+
+def _is_litter(name: str, ignore: Sequence[str] = ()) -> bool:
+    return any(fnmatch(name, pattern) for pattern in (*LITTER, *ignore))

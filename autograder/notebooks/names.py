@@ -1,0 +1,78 @@
+"""What a cell's code defines, mentions and imports, read without running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINING_LINE = re.compile(r"^(?:(?:async +)?(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+MAX_PARSED = 200_000
+
+
+def as_python(source: str) -> str:
+    """A cell as plain Python, with IPython's `%` and `!` lines turned into calls."""
+    if _parse(source) is not None:
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        return str(TransformerManager().transform_cell(source))
+    except (SyntaxError, RuntimeError, IndexError):
+        return source
+
+
+def statements(source: str) -> list[ast.stmt]:
+    """A cell's top-level statements, or none if it does not parse."""
+    tree = _parse(as_python(source)) if len(source) < MAX_PARSED else None
+    return tree.body if tree else []
+
+
+@lru_cache(maxsize=4096)
+def defined(source: str) -> frozenset[str]:
+    """The functions, classes and variables that a cell defines, even if it does not parse."""
+    return frozenset(a or b for a, b in DEFINING_LINE.findall(source))
+
+
+def mentioned(source: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]\w*", source))
+
+
+def bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """Each name bound anywhere inside, once for each place that binds or deletes it."""
+    for node in (inner for outer in nodes for inner in ast.walk(outer)):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name):
+                yield name
+            case ast.alias():
+                yield node.asname or node.name.partition(".")[0]
+            case _ if isinstance(getattr(node, "name", None), str):
+                yield node.name  # type: ignore[attr-defined]
+
+
+def introduced(node: ast.stmt) -> list[str]:
+    """The names that an import, a `def` or a `class` gives to the notebook."""
+    if isinstance(node, DEFINITIONS):
+        return [node.name]
+    return list(bound([node])) if isinstance(node, IMPORTS) else []
+
+
+def imported(source: str) -> Iterator[str]:
+    """The modules that a cell may import. `from a import b` gives both a and a.b."""
+    for node in (inner for outer in statements(source) for inner in ast.walk(outer)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@lru_cache(maxsize=1024)
+def _parse(python: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(python)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,100 @@
+"""Confines a child before the first line of a student's code."""
+
+import site
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from autograder.runner import linux
+from autograder.runner.settings import MB, Settings
+
+SYSTEM = """
+    /usr /bin /sbin /lib /lib64 /nix/store /System /Library/Fonts /opt/homebrew
+    /etc/ld.so.cache /etc/localtime /etc/fonts /etc/mime.types /etc/alternatives /etc/os-release
+    /dev/urandom /dev/random /dev/zero /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
+"""
+PYTHON = "bin lib lib64 include share pyvenv.cfg"  # not the whole prefix: it may be the course
+OPEN_FILES = 256
+
+
+class Sandbox:
+    """Prepared once in the warm process, and entered by each child."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        if not settings.sandbox:
+            return
+        import nono_py
+
+        if not nono_py.is_supported():
+            raise RuntimeError(nono_py.support_info().details)
+        self.rights = nono_py.CapabilitySet()
+        for path in readable_paths(settings):
+            allow = self.rights.allow_path if path.is_dir() else self.rights.allow_file
+            allow(str(path), nono_py.AccessMode.READ)
+        self.rights.allow_file("/dev/null", nono_py.AccessMode.READ_WRITE)
+        if sys.platform == "linux":
+            from autograder.runner import syscalls
+
+            self.filter = syscalls.compile_filter(), syscalls.numbers("seccomp")[0]
+        else:
+            self.rights.block_network()
+
+    def enter(self, folders: list[str]) -> int | None:
+        """There is no way back. On Linux, returns the descriptor for the grader's `gate`."""
+        self._limit_resources()
+        if not self.settings.sandbox:
+            return None
+        import nono_py
+
+        for folder in folders:
+            self.rights.allow_path(folder, nono_py.AccessMode.READ_WRITE)
+        if sys.platform != "linux":
+            nono_py.apply(self.rights)
+            return None
+        nono_py.apply_landlock(self.rights)
+        linux.drop_capabilities()
+        return linux.load_filter(*self.filter)
+
+    def _limit_resources(self) -> None:
+        """Limits that give a clean exception. The warden enforces the totals."""
+        if sys.platform == "win32":
+            return
+        import resource
+
+        held = getattr(psutil.Process().memory_info(), "data", 0)
+        for kind, limit in [
+            (resource.RLIMIT_DATA, held + self.settings.memory_mb * MB),
+            (resource.RLIMIT_FSIZE, self.settings.disk_mb * MB),
+            (resource.RLIMIT_NOFILE, OPEN_FILES),
+            (resource.RLIMIT_CORE, 0),
+        ]:
+            with suppress(ValueError):  # the system's own limit is lower still
+                resource.setrlimit(kind, (limit, limit))
+
+
+def readable_paths(settings: Settings) -> list[Path]:
+    """The system, Python, and each loaded package: never the checkout that a package is in."""
+    prefixes = {sys.prefix, sys.base_prefix}
+    paths = [*SYSTEM.split(), *site.getsitepackages(), site.getusersitepackages()]
+    paths += [f"{prefix}/{name}" for prefix in prefixes for name in PYTHON.split()]
+    for name, module in list(sys.modules.items()):
+        if "." not in name and getattr(module, "__file__", None):
+            paths += vars(module).get("__path__", [])
+    found = {Path(path).resolve() for path in [*paths, *settings.readable]}
+    private = [Path(path).resolve() for path in settings.private]
+    allowed = {part for path in found if path.exists() for part in _around(path, private)}
+    return sorted(path for path in allowed if allowed.isdisjoint(path.parents))
+
+
+def _around(path: Path, private: list[Path]) -> Iterator[Path]:
+    """`path`, or if it holds something private, all that it holds but that."""
+    if not any(secret.is_relative_to(path) for secret in private):
+        yield path
+    elif path not in private:
+        for part in path.iterdir():
+            if not part.is_symlink():
+                yield from _around(part, private)

@@ -1,0 +1,136 @@
+"""The grader's side of one child. Whatever the child sends may be forged."""
+
+import base64
+import binascii
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.checks.proxy import TooSlow
+from autograder.runner.channel import Channel, Message
+from autograder.runner.warden import Warden
+
+IMAGE_TYPES = ("image/png", "image/jpeg")
+MAX_KEPT = 20_000_000  # characters of output for one notebook
+
+
+class Died(BaseException):
+    """The child is gone. Not an Exception, so that no check can swallow it."""
+
+
+@dataclass(frozen=True)
+class Output:
+    kind: str
+    text: str
+    image: tuple[str, str] | None = None  # the type, and base64
+
+
+@dataclass(frozen=True)
+class Error:
+    kind: str
+    message: str = ""
+    own_line: str = ""  # the student's line that it came from
+    test_line: int = 0  # the line of the test that it came through
+
+
+@dataclass
+class Ran:
+    """What running one cell gave."""
+
+    outputs: list[Output] = field(default_factory=list)
+    error: Error | None = None
+    value: float | None = None
+    stderr: bool = False
+    moved: bool = False  # into another folder
+    left_processes: bool = False
+
+
+class Session:
+    def __init__(self, channel: Channel, warden: Warden, folder: Path) -> None:
+        self.channel, self.warden, self.folder = channel, warden, folder
+        self.room = MAX_KEPT
+
+    def run(self, kind: str, **request: Any) -> Ran:
+        """Have the child run one cell; `kind` names a method of `Child`."""
+        self.warden.restart_clock()
+        reply = self._exchange({"kind": kind, **request})
+        ran = Ran(stderr=reply.get("stderr") is True, moved=reply.get("moved") is True)
+        if type(reply.get("value")) is float:
+            ran.value = reply["value"]
+        if isinstance(outputs := reply.get("outputs"), list):
+            ran.outputs = [output for item in outputs[:1000] if (output := self._output(item))]
+        match reply.get("error"):
+            case _ if self.warden.interrupted:
+                limit = self.warden.settings.seconds
+                ran.error = Error("TimeoutError", f"stopped after {limit:g} s")
+            case {"kind": str(k), "message": str(m), "own_line": str(o), "test_line": int(t)}:
+                ran.error = Error(_clean(k[:60]), _clean(m[:2000]), _clean(o[:200]), t)
+            case None:
+                pass
+            case _:
+                ran.error = Error("Error")
+        ran.left_processes = self._settle()
+        return ran
+
+    def ask(self, request: Message) -> Message:
+        """Pass on one request of a check's."""
+        reply = self._exchange({"kind": "proxy", **request})
+        if self.warden.interrupted:
+            raise TooSlow
+        return reply
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        self.warden.restart_clock()
+        try:
+            yield
+        finally:
+            self._settle()
+
+    def _settle(self) -> bool:
+        left = self.warden.after_cell()
+        if self.warden.cause:
+            raise Died(self.warden.cause)
+        return left
+
+    def _exchange(self, request: Message) -> Message:
+        turn = secrets.token_hex(8)  # so that a reply cannot be written ahead of its request
+        self.warden.waiting = True
+        try:
+            self.channel.send(request | {"turn": turn})
+            reply = self.channel.receive()
+        except (EOFError, OSError):
+            reply = {}
+        self.warden.waiting = False
+        if reply.get("turn") != turn:
+            self.warden.kill("crashed or ended Python")
+            raise Died(self.warden.cause)
+        return reply
+
+    def _output(self, item: Any) -> Output | None:
+        match item:
+            case {"kind": str(kind), "text": str(text)}:
+                image = None
+                match item.get("image"):
+                    case [str(mime), str(data)]:
+                        image = checked_image(mime, data)
+                self.room -= len(text) + len(image[1] if image else "") + 100
+                return Output(kind[:10], _clean(text), image) if self.room > 0 else None
+        return None
+
+
+def checked_image(mime: str, data: str) -> tuple[str, str] | None:
+    """A picture that can go into a page as it is, or None."""
+    try:
+        encoded = base64.b64encode(base64.b64decode(data)).decode()
+    except (binascii.Error, ValueError):
+        return None
+    return (mime, encoded) if mime in IMAGE_TYPES else None
+
+
+def _clean(text: str) -> str:
+    """Text that can be written to a file: JSON lets lone surrogates through."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""The instructor's side, built on nbgrader. Needs the `teach` extra."""

@@ -1,0 +1,93 @@
+"""`autograder grade`: marks what is new or changed, records it, and writes feedback."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from nbgrader import api
+from tqdm import tqdm
+
+from autograder.errors import Refusal
+from autograder.marking.pool import Work, cores, mark_all
+from autograder.marking.submission import Result, unmarked
+from autograder.notebooks.cells import Unreadable
+from autograder.notebooks.files import digest, read_files
+from autograder.teach.assignment import Assignment
+from autograder.teach.feedback import executed, write_feedback
+from autograder.teach.gradebook import Record, open_gradebook
+from autograder.teach.record import Recorder
+from autograder.teach.standing import standings
+from autograder.teach.storage import write_folder
+from autograder.teach.summary import summarise
+from autograder.teach.sync import sync
+
+
+def grade(
+    assignment: Assignment,
+    *,
+    jobs: int | None = None,
+    seconds: float | None = None,
+    force: bool = False,
+    sandbox: bool = True,
+    list_all: bool = False,
+) -> list[str]:
+    """Returns the closing summary."""
+    course, name = assignment.course, assignment.name
+    with course.locked(), open_gradebook(course) as db:
+        job = assignment.job(seconds, sandbox)
+        fingerprint = assignment.fingerprint(job)
+        row = sync(db, assignment)
+        students = course.students(name)
+        if not course.config.Autograde.get("create_student", True):
+            roster = {student.id for student in db.query(api.Student)}
+            if strangers := sorted(set(students) - roster):
+                raise Refusal(f"Not in the gradebook, and create_student is off: {strangers}")
+        submitted = {submission.student_id for submission in row.submissions}
+        records = db.query(Record).filter_by(assignment=name)
+        stamps = {r.student_id: r.stamp for r in records if r.student_id in submitted}
+        recorder = Recorder(db, course, row)
+        marked = 0
+
+        def keep(work: Work, result: Result) -> None:
+            # Files first: if we are killed in between, the stamps differ and it is graded again.
+            nonlocal marked
+            notebooks = {f"{n}.ipynb": m.executed for n, m in result.notebooks.items()}
+            write_folder(course.path("autograded", name, work.student), result.files | notebooks)
+            recorder.record(work, result)
+            marked += 1
+
+        def due(progress: Any) -> Iterator[Work]:
+            for student in students:
+                try:
+                    files = read_files(
+                        course.path("submitted", name, student), course.layout.ignore
+                    )
+                except (Unreadable, OSError) as error:
+                    stamp = digest({}, fingerprint)
+                    keep(Work(student, {}, stamp), unmarked(job, stamp, unreadable=[str(error)]))
+                else:
+                    stamp = digest(files, fingerprint)
+                    pages = (executed(course, name, student, t.name, stamp) for t in job.templates)
+                    if force or stamps.get(student) != stamp or not all(pages):
+                        yield Work(student, files, stamp)
+                        continue
+                progress.update()
+
+        with (
+            tqdm(
+                total=len(students), desc=name, unit=" students", leave=False, disable=None
+            ) as bar,
+            closing(mark_all(job, due(bar), jobs or cores())) as results,
+        ):
+            for work, result in results:
+                keep(work, result)
+                bar.update()
+        for submission in row.submissions:  # a due date or an extension may have changed
+            recorder.apply_penalty(submission)
+        everyone = standings(db, course, row)
+        db.expire_on_commit = False
+        db.commit()
+        for standing in everyone:
+            if standing.submission and standing.record.outcomes:
+                write_feedback(course, row, standing)
+        return summarise(course, row, everyone, marked, list_all)

@@ -1,0 +1,20 @@
+"""`autograder init`: a new course folder, from the sample in this package."""
+
+import shutil
+from pathlib import Path
+
+from autograder.errors import Refusal
+
+SAMPLE = Path(__file__).parents[1] / "sample"
+IGNORED = ["submitted/", "autograded/", "feedback/", "gradebook.db*", ".autograder-*", "/*.csv"]
+
+
+def init(folder: Path) -> None:
+    for name in ("source", "mistakes", "nbgrader_config.py"):
+        if (folder / name).exists():
+            raise Refusal(f"{folder / name} already exists. Choose a new folder.")
+    shutil.copytree(
+        SAMPLE, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__")
+    )
+    with (folder / ".gitignore").open("a") as file:
+        file.write("\n".join(["", "# Students' data, and the course's secret", *IGNORED, ""]))

@@ -1,0 +1,97 @@
+"""Faults in a source notebook that would leak an answer or give a wrong mark."""
+
+import ast
+import re
+from pathlib import Path
+from typing import Any
+
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
+
+from autograder.errors import Refusal
+from autograder.marking.judge import exercise_of, load_checks
+from autograder.notebooks import names
+from autograder.notebooks.cells import dig
+from autograder.notebooks.template import Template
+from autograder.runner.harden import harden
+
+
+def regions(config: Any) -> list[tuple[str, str]]:
+    """The delimiters of solutions, hidden tests and mark schemes, as the course has them."""
+    solutions, tests = ClearSolutions(config=config), ClearHiddenTests(config=config)
+    scheme = ClearMarkScheme(config=config)
+    return [
+        (solutions.begin_solution_delimeter, solutions.end_solution_delimeter),
+        (tests.begin_test_delimeter, tests.end_test_delimeter),
+        (scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter),
+    ]
+
+
+def secret_parts(notebook: dict[str, Any], config: Any) -> list[tuple[str, str]]:
+    """Each delimited region, with its cell's name. Refuses delimiters that nbgrader would miss."""
+    parts, pairs = [], regions(config)
+    for number, cell in enumerate(notebook["cells"], 1):
+        grade_id = dig(cell, "metadata", "nbgrader", "grade_id")
+        label = f"Cell {number}" + (f" (`{grade_id}`)" if grade_id else "")
+        for begin, end in pairs:
+            inside: list[str] | None = None
+            for line in cell["source"].split("\n"):
+                for delimiter in (begin, end):
+                    if delimiter not in line and _resembles(line, delimiter):
+                        raise Refusal(f"{label} has {line.strip()!r}; write {delimiter!r} exactly.")
+                if begin in line and inside is None:
+                    inside = []
+                elif end in line and inside is not None:
+                    parts.append((label, "\n".join(inside)))
+                    inside = None
+                elif begin in line or end in line:
+                    raise Refusal(f"{label} has {line.strip()!r} without its partner.")
+                elif inside is not None:
+                    inside.append(line)
+            if inside is not None:
+                raise Refusal(f"{label} has {begin!r} without {end!r}.")
+    return parts
+
+
+def _resembles(line: str, delimiter: str) -> bool:
+    """Whether a line is the delimiter but for case, spacing, punctuation or a plural."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[\W_]", "", text).casefold().removesuffix("s").replace("start", "begin")
+
+    return letters(line) == letters(delimiter) != "" or (
+        line.lstrip().startswith("###") and letters(line).startswith(letters(delimiter) or "\0")
+    )
+
+
+def check_tests(template: Template, folder: Path) -> None:
+    """Stock nbgrader gives full marks for a check whose result is not the cell's last value."""
+    for slot in template.tests:
+        call = slot.check_call
+        if call and exercise_of(slot, folder):
+            if call.points != slot.points:
+                raise Refusal(
+                    f"Cell {slot.label} says points={call.points:g}, but its metadata says "
+                    f"{slot.points:g}."
+                )
+            if not slot.source.rstrip().endswith(";") and slot.source == slot.shown:
+                continue
+        modules = [
+            node.module
+            for statement in names.statements(slot.source)
+            for node in ast.walk(statement)
+            if isinstance(node, ast.ImportFrom) and node.module
+            if any(alias.name == "check" for alias in node.names)
+        ]
+        if any(load_checks(module, folder) for module in modules) or (
+            not modules
+            and re.search(r"^check\(.*points *=", slot.source, re.MULTILINE)
+            and not any("check" in names.defined(other.source) for other in template.slots)
+        ):
+            raise Refusal(
+                f"Cell {slot.label} must hold just `from MODULE import check` and then "
+                f'`check("EXERCISE", points={slot.points:g})`.'
+            )
+        try:
+            harden(names.as_python(slot.source), template.trusted)
+        except SyntaxError as error:
+            raise Refusal(f"Test {slot.label} is not valid Python: {error.msg}.") from error

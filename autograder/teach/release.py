@@ -1,0 +1,39 @@
+"""`autograder release`: writes the student copy, unless it would give something away."""
+
+from pathlib import Path
+
+from autograder.errors import Refusal
+from autograder.teach.assignment import Assignment
+from autograder.teach.gradebook import open_gradebook
+from autograder.teach.storage import write_folder
+from autograder.teach.sync import sync
+
+SHORTEST_SECRET = 40  # characters; anything shorter, such as `return total`, recurs by chance
+
+
+def release(assignment: Assignment) -> Path:
+    if found := leaks(assignment):
+        raise Refusal(found[0])
+    course = assignment.course
+    folder = course.path("release", assignment.name)
+    with course.locked(), open_gradebook(course) as db:
+        sync(db, assignment)
+        write_folder(folder, assignment.release_files())
+    return folder
+
+
+def leaks(assignment: Assignment) -> list[str]:
+    """Solutions, hidden tests and mark schemes that students could read in their copy."""
+    shipped = {name: data.decode(errors="ignore") for name, data in assignment.supplied.items()}
+    for edition in assignment.editions:
+        text = "\n".join(cell.source for cell in edition.release.cells)
+        shipped[f"{edition.template.name}.ipynb"] = text
+    shipped = {name: "".join(text.split()) for name, text in shipped.items()}
+    return [
+        f"{label} of {edition.template.name} hides text that students would find in {name}."
+        for edition in assignment.editions
+        for label, part in edition.secrets
+        if len(secret := "".join(part.split())) >= SHORTEST_SECRET
+        for name, text in shipped.items()
+        if secret in text
+    ]

@@ -1,0 +1,27 @@
+"""Writes files so that a kill or a full disk leaves each one whole, old or new."""
+
+from pathlib import Path
+
+from autograder.notebooks.files import Files, read_files
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if path.is_file() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(".autograder-partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_folder(folder: Path, files: Files) -> None:
+    """Make a generated folder hold just these files."""
+    for name in read_files(folder, trusted=True).keys() - files.keys():
+        (folder / name).unlink()
+    for name, data in files.items():
+        if (folder / name).is_dir():
+            (folder / name).rmdir()
+        write_file(folder / name, data)

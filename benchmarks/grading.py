@@ -1,0 +1,130 @@
+"""Whole commands, side by side: `autograder grade` against nbgrader's autograde and feedback.
+
+    python benchmarks/grading.py [--students 100]
+
+The assignment is plain nbgrader, with NumPy, hidden tests and a plot. Every submission differs.
+Each side gets its own copy of the course with nothing graded, and the marks must agree.
+"""
+
+import argparse
+import compileall
+import csv
+import os
+import random
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+import autograder
+
+SETUP = "import matplotlib.pyplot as plt\nimport numpy as np"
+ANSWERS = {  # the solution first
+    "def standardise(x):": [
+        "return (x - x.mean()) / x.std()",
+        "return np.array([(v - np.mean(x)) / np.std(x) for v in x])",
+        "return x - x.mean()",
+    ],
+    "def fit(x, y):": [
+        "return np.polyfit(x, y, 1)",
+        "return np.linalg.lstsq(np.c_[x, np.ones(len(x))], y, rcond=None)[0]",
+        "return np.polyfit(y, x, 1)",
+    ],
+    "def draw(x, y):": [
+        "plt.plot(x, y); plt.xlabel('x'); return plt.gca()",
+        "_, ax = plt.subplots(); ax.plot(x, y, 'o-'); ax.set_xlabel('x'); return ax",
+        "plt.plot(x, y); return plt.gca()",
+    ],
+}
+TESTS = [
+    (
+        "assert abs(standardise(np.arange(9.0)).mean()) < 1e-9",
+        "assert abs(standardise(np.arange(5.0)).std() - 1) < 1e-9",
+    ),
+    (
+        "x = np.arange(9.0)\nnp.testing.assert_allclose(fit(x, 2 * x + 1), [2, 1])",
+        "np.testing.assert_allclose(fit(x, 3 - x), [-1, 3])",
+    ),
+    (
+        "ax = draw(np.arange(50), np.sin(np.arange(50)))\nassert len(ax.lines) == 1",
+        "assert ax.get_xlabel() == 'x'",
+    ),
+]
+
+
+def cell(source: str, name: str, **flags: object) -> nbformat.NotebookNode:
+    kind = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
+    return new_code_cell(source, metadata={"nbgrader": kind | {"grade_id": name} | flags})
+
+
+def make_course(root: Path, students: int) -> None:
+    cells = [cell(SETUP, "setup", locked=True)]
+    for n, ((head, bodies), (shown, hidden)) in enumerate(zip(ANSWERS.items(), TESTS, strict=True)):
+        answer = f"{head}\n    ### BEGIN SOLUTION\n    {bodies[0]}\n    ### END SOLUTION"
+        test = f"{shown}\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
+        cells.append(cell(answer, f"answer{n}", solution=True))
+        cells.append(cell(test, f"test{n}", grade=True, locked=True, points=n + 1))
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    (root / "source/ps").mkdir(parents=True)
+    nbformat.write(
+        new_notebook(cells=cells, metadata={"kernelspec": kernel}), root / "source/ps/ps.ipynb"
+    )
+    run(root, "nbgrader", "generate_assignment", "ps")
+    rng = random.Random(0)
+    for student in range(students):
+        notebook = nbformat.read(root / "release/ps/ps.ipynb", 4)
+        for answer, (head, bodies) in zip(notebook.cells[1::2], ANSWERS.items(), strict=True):
+            answer.source = f"{head}\n    attempt = {rng.random()}\n    {rng.choice(bodies)}"
+        folder = root / f"submitted/student-{student:03d}/ps"
+        folder.mkdir(parents=True)
+        nbformat.write(notebook, folder / "ps.ipynb")
+
+
+def run(folder: Path, *command: str) -> float:
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    start = time.perf_counter()
+    subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, check=True, capture_output=True
+    )
+    return time.perf_counter() - start
+
+
+def marks(folder: Path) -> dict[str, float]:
+    run(folder, "nbgrader", "export")
+    with (folder / "grades.csv").open() as file:
+        return {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=100)
+    students = parser.parse_args().students
+    for folder in (sysconfig.get_path("purelib"), Path(autograder.__file__).parent):
+        compileall.compile_dir(folder, quiet=2, workers=0)  # or the peer looks slower than it is
+    with tempfile.TemporaryDirectory() as scratch:
+        stock, ours, single = (Path(scratch, name) for name in ("stock", "ours", "single"))
+        make_course(stock, students)
+        shutil.copytree(stock, ours)
+        shutil.copytree(stock, single)
+        times = {
+            "nbgrader autograde + generate_feedback": run(stock, "nbgrader", "autograde", "ps")
+            + run(stock, "nbgrader", "generate_feedback", "ps"),
+            "autograder grade": run(ours, "autograder", "grade", "ps"),
+            "autograder grade --jobs 1": run(single, "autograder", "grade", "ps", "--jobs", "1"),
+        }
+        pages = len(list(ours.glob("feedback/*/ps/ps.html")))
+        if not marks(stock) == marks(ours) == marks(single) or pages != students:
+            sys.exit("The marks differ, or feedback is missing.")
+    print(f"{students} submissions on {os.cpu_count()} cores; the marks agree.")
+    for name, seconds in times.items():
+        print(f"{name:40}{seconds:7.1f} s {next(iter(times.values())) / seconds:6.1f} ×")
+
+
+if __name__ == "__main__":
+    main()

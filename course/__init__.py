@@ -1,0 +1,1 @@
+"""A course on neural agents: small models that are meant to be read."""

@@ -1,0 +1,394 @@
+"""The checks for assignment 01-tlu."""
+
+import random
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks import Checks, Wrong, same
+from course.networks import (
+    TLU,
+    BooleanFunction,
+    TwoLayerNetwork,
+    all_inputs,
+    separability,
+    two_layer,
+)
+from course.networks.boolean import row_name
+
+check = Checks()
+Case = tuple[Any, ...]
+
+
+def bits(rng: Generator, n: int) -> list[int]:
+    return [int(bit) for bit in rng.integers(0, 2, n)]
+
+
+def halves(rng: Generator, n: int, low: int = -8) -> list[float]:
+    """Multiples of ½, which binary arithmetic adds exactly: a tie is a tie in any right answer."""
+    return [float(k / 2) for k in rng.integers(low, 9, n)]
+
+
+# 1. The warm-up
+
+
+def table_and_weights(rng: Generator, square: bool = False) -> Case:
+    m, n = map(int, rng.choice(np.arange(2, 7), 2, replace=False))
+    X = rng.integers(-3, 4, (n if square else m, n))
+    return X, np.array(halves(rng, n, low=1)) if square else rng.normal(size=n).round(2)
+
+
+sums = check.function("weighted_sums", lambda X, w: X @ w)
+sums.cases(
+    "a table to do by hand",
+    (np.array([[1, 0], [0, 1], [1, 1]]), np.array([2.0, -3.0])),
+    draw=table_and_weights,
+    hint="Multiply each row by `w`, element by element, and add up the products of that row.",
+)
+sums.cases(
+    "square tables and single rows",
+    (np.array([[1, 2], [3, 4]]), np.array([1.0, 10.0])),
+    (np.array([[1, 2, 3]]), np.array([1.0, 1.0, 1.0])),
+    draw=lambda rng: table_and_weights(rng, square=True),
+    hint="There should be one sum for each row, whatever the shape of the table.",
+)
+sums.mistake("`X * w` gives the products, but does not add up each row's.", lambda X, w: X * w)
+sums.mistake(
+    "You added up the whole table. Give `sum` an `axis`, to get one sum a row.",
+    lambda X, w: (X * w).sum(),
+)
+sums.mistake(
+    "You added down the columns. `axis=1` adds along each row.", lambda X, w: (X * w).sum(axis=0)
+)
+sums.mistake("You added up the inputs without their weights.", lambda X, w: X.sum(axis=1))
+
+
+# 2. The unit
+
+
+def unit_and_input(rng: Generator, gaps: list[float], low: int, real: bool = False) -> Case:
+    """A case whose weighted sum is one of `gaps` above the threshold."""
+    n = int(rng.integers(2, 6))
+    weights, x = halves(rng, n, low), halves(rng, n) if real else bits(rng, n)
+    return weights, float(np.dot(weights, x) - rng.choice(gaps)), x
+
+
+unit = check.function(
+    "tlu", lambda weights, threshold, x: TLU(weights, threshold)(x), forbid=[TLU.__call__]
+)
+unit.cases(
+    "small cases to do by hand",
+    ([1, 1], 1.5, [1, 1]),
+    ([1, 1], 1.5, [1, 0]),
+    ([2, 1], 1.5, [1, 0]),
+    draw=lambda rng: unit_and_input(rng, [-1.25, -0.25, 0.25, 1.25], low=1),
+    hint="Add up weight times input. Return 1 if that reaches the threshold, and 0 if not.",
+)
+unit.cases(
+    "the boundary",
+    ([1, 1], 2, [1, 1]),
+    ([1, 1], 0, [0, 0]),
+    draw=lambda rng: unit_and_input(rng, [0, 0, -0.25], low=1),
+    hint="Look at what your unit does when the weighted sum is at or just under the threshold.",
+)
+unit.cases(
+    "any weights and inputs",
+    ([-2, 1], 0.5, [1, 1]),
+    ([1, 1], 1.5, [2, 0]),
+    draw=lambda rng: unit_and_input(rng, [-2, -0.25, 0, 0.25, 2], low=-8, real=True),
+    hint="Weights and thresholds can be negative, and inputs need not be 0 or 1.",
+)
+unit.mistake(
+    "Your unit stays off when the weighted sum equals the threshold. A TLU fires on a tie.",
+    lambda w, θ, x: int(np.dot(w, x) > θ),
+)
+unit.mistake(
+    "You return the weighted sum. Compare it with the threshold, and return 0 or 1.",
+    lambda w, θ, x: np.dot(w, x),
+)
+unit.mistake(
+    "You compare the sum with 0. Compare it with the threshold.",
+    lambda w, θ, x: int(np.dot(w, x) >= 0),
+)
+unit.mistake(
+    "You add up the inputs without multiplying each by its weight.",
+    lambda w, θ, x: int(sum(x) >= θ),
+)
+unit.mistake(
+    "Your unit says −1 for off. Ours says 0.", lambda w, θ, x: 1 if np.dot(w, x) >= θ else -1
+)
+unit.mistake(
+    "Your comparison is the wrong way round: a TLU fires when the sum is large enough.",
+    lambda w, θ, x: int(np.dot(w, x) <= θ),
+)
+
+
+# 3. Folding the threshold in
+
+folding = check.function(
+    "fold", lambda weights, threshold: TLU(weights, threshold).folded(), forbid=[TLU.folded]
+)
+folding.cases(
+    "whole numbers",
+    ([3, 4], 2),
+    draw=lambda rng: (rng.integers(1, 9, rng.integers(1, 6)).tolist(), int(rng.integers(1, 9))),
+    hint="Put one new weight in front of the others. Move θ across the ≥ sign to see which.",
+)
+folding.cases(
+    "any threshold",
+    ([1, 1], 1.5),
+    ([-1, -1], -1.5),
+    draw=lambda rng: (halves(rng, int(rng.integers(1, 6))), round(float(rng.normal()), 2)),
+    hint="The threshold can be a fraction, and it can be negative.",
+)
+folding.mistake(
+    "The new weight has the wrong sign: θ changes sign as it crosses the ≥.",
+    lambda w, θ: [θ, *w],
+)
+folding.mistake("The new weight is w₀, so it goes in front.", lambda w, θ: [*w, -θ])
+folding.mistake("The 1 is the new input, x₀. What is its weight?", lambda w, θ: [1, *w])
+folding.mistake(
+    "With an array, `+` adds to every element. To join arrays, use `np.concatenate`.",
+    lambda w, θ: np.array(w) - θ,
+)
+folding.mistake(
+    "Your array holds whole numbers, so the threshold was cut down to one. Use `dtype=float`.",
+    lambda w, θ: np.insert(w, 0, -θ),
+)
+
+
+# 4 and 5. From weights to a truth table to a formula
+
+TUTORIAL_UNIT = TLU([1.3, 0.5, -2.2], threshold=1)
+
+
+def personal_unit(rng: random.Random) -> TLU:
+    """A unit of four inputs that has a tie, a negative weight that matters, and no symmetry."""
+    while True:
+        weights = [k / 2 for k in rng.sample([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6], 4)]
+        drawn = TLU(weights, threshold=rng.randrange(1, 7) / 2)
+        f = BooleanFunction.of(drawn)
+        formula, sums = f.formula(), all_inputs(4) @ weights
+        rich = "¬" in formula and all(f"x{i}" in formula for i in "1234") and "∨" in formula
+        slips = slips_in_reading(drawn).values()
+        distinct = len({f, *slips}) == len(slips) + 1
+        if rich and distinct and len(f.true_rows) <= 7 and drawn.threshold in sums:
+            return drawn
+
+
+def slips_in_reading(unit: TLU) -> dict[str, BooleanFunction]:
+    """The functions that one gets by the usual slips, each under its hint."""
+    w, θ, of = unit.weights, unit.threshold, BooleanFunction.of
+    return {
+        "You left out a row whose sum equals the threshold. A TLU fires on a tie.": of(
+            TLU(w, θ + 1e-6)
+        ),
+        "You lost a minus sign: a negative weight takes away from the sum.": of(TLU(abs(w), θ)),
+        "You read the rows backwards. The first digit is x1.": of(TLU(w[::-1], θ)),
+        "Those are the rows on which the unit stays off.": of(TLU(-w, 1e-6 - θ)),
+        "You compared the sums with 0, not with the threshold.": of(TLU(w, 0)),
+    }
+
+
+def compare_with_unit(f: BooleanFunction, unit: TLU, slips: dict[str, BooleanFunction]) -> None:
+    right = BooleanFunction.of(unit)
+    if f != right:
+        extra = set(f.true_rows) - set(right.true_rows)
+        row = min(extra or set(right.true_rows) - set(f.true_rows))
+        general = (
+            "Your answer is true on a row where the unit stays off."
+            if extra
+            else "Your answer misses a row on which the unit fires."
+        )
+        total = np.dot([int(bit) for bit in row], unit.weights)
+        raise Wrong(
+            next((hint for hint, slip in slips.items() if slip == f), general),
+            case=f"on row {row} the sum is {total:g}, and the threshold is {unit.threshold:g}",
+            yours=int(bool(extra)),
+            expected=int(not extra),
+        )
+
+
+def read_rows(rows: Any, n: int) -> BooleanFunction:
+    """Rows as text or as lists of bits, in any order."""
+    try:
+        listed = re.findall(r"\w+", rows) if isinstance(rows, str) else list(rows)
+        names = [
+            re.sub(r"[\s,]", "", row) if isinstance(row, str) else row_name(row) for row in listed
+        ]
+        return BooleanFunction(n, tuple(names))
+    except (TypeError, ValueError, OverflowError):
+        example = f'["{"0" * (n - 1)}1", "{"1" * n}"]'
+        hint = f"Give a list of rows, each of {n} digits and in quotes, such as `{example}`."
+        raise Wrong(hint, yours=rows) from None
+
+
+def read_formula(formula: Any, n: int) -> BooleanFunction:
+    if not isinstance(formula, str):
+        raise Wrong('Give the formula as text, in quotes, such as `"x1 or not x2"`.', yours=formula)
+    try:
+        return BooleanFunction.parse(formula, n)
+    except ValueError as error:
+        hint = f"The formula could not be read. Use x1 to x{n}, `and`, `or`, `not` and brackets."
+        raise Wrong(hint, case=str(error)[:200], yours=formula) from None
+
+
+table = check.paper("practice_rows", "my_rows", numbers=TUTORIAL_UNIT, draw=personal_unit)
+formula = check.paper("practice_formula", "my_formula", numbers=TUTORIAL_UNIT, draw=personal_unit)
+
+
+@table.stage("a list of rows", weight=0)
+def rows_are_readable(rows: Any, unit: TLU) -> None:
+    read_rows(rows, unit.n)
+
+
+@table.stage("the right rows")
+def rows_are_right(rows: Any, unit: TLU) -> None:
+    compare_with_unit(read_rows(rows, unit.n), unit, slips_in_reading(unit))
+
+
+@formula.stage("a formula", weight=0)
+def formula_is_readable(text: Any, unit: TLU) -> None:
+    read_formula(text, unit.n)
+
+
+@formula.stage("the same function as the unit")
+def formula_is_right(text: Any, unit: TLU) -> None:
+    right = BooleanFunction.of(unit).formula()
+    slips = {
+        "An input with a negative weight works against firing, so it needs a `not`.": (
+            right.replace("¬", "")
+        ),
+        "You swapped `and` and `or`. Inputs that are needed together are joined by `and`.": (
+            right.translate(str.maketrans("∧∨", "∨∧"))
+        ),
+    }
+    parsed = {hint: BooleanFunction.parse(slip, unit.n) for hint, slip in slips.items()}
+    compare_with_unit(read_formula(text, unit.n), unit, parsed | slips_in_reading(unit))
+
+
+# 6. A unit for one row
+
+Pair = tuple[list[float], float]
+NOT_A_PAIR = "Return a pair `(weights, threshold)`: a weight for each input, and one number."
+
+
+def as_unit(pair: Any, n: int) -> TLU | None:
+    try:
+        weights, threshold = pair
+        unit = TLU(weights, threshold)
+    except (TypeError, ValueError):
+        return None
+    return unit if unit.n == n and not isinstance(threshold, str) else None
+
+
+def row_detector(row: list[int]) -> Pair:
+    found = two_layer.detector(row_name(row))
+    return found.weights.tolist(), found.threshold
+
+
+def judge_detector(pair: Any, row: list[int]) -> str | None:
+    if (unit := as_unit(pair, len(row))) is None:
+        return NOT_A_PAIR
+    if not unit(row):
+        return "Your unit stays off on its own row. Is the threshold above that row's sum?"
+    x = all_inputs(len(row))
+    others = x[(unit(x) == 1) & (x != row).any(axis=1)]
+    if not len(others):
+        return None
+    if (others >= row).all():
+        return "Your unit still fires when an extra input is on. That input must count against it."
+    return "Your unit still fires when one of the row's 1s is missing. Is the threshold too low?"
+
+
+def draw_detector(pair: Any, row: list[int]) -> Any:
+    from course.views.tlu import draw_line
+
+    unit = as_unit(pair, len(row))
+    return draw_line(unit, BooleanFunction(2, (row_name(row),))) if unit and unit.n == 2 else None
+
+
+detecting = check.function(
+    "row_detector",
+    row_detector,
+    judge=judge_detector,
+    picture=draw_detector,
+    forbid=[two_layer, row_detector, separability],
+)
+detecting.cases(
+    "rows of 1s", ([1, 1],), ([1],), draw=lambda rng: ([1] * int(rng.integers(3, 9)),), count=6
+)
+detecting.cases(
+    "any row",
+    ([1, 0],),
+    ([0, 1],),
+    ([0, 0],),
+    draw=lambda rng: (bits(rng, int(rng.integers(3, 9))),),
+    weight=3,
+)
+
+
+# 8. A network for any function
+
+NOT_A_NETWORK = (
+    "Return a pair `(hidden, output)`: a list of units and one unit, each `(weights, threshold)`."
+)
+
+
+def build_network(true_rows: list[list[int]], detector: Callable[[list[int]], Pair]) -> Any:
+    return list(map(detector, true_rows)), ([1] * len(true_rows), 1)
+
+
+def judge_network(network: Any, true_rows: list[list[int]], detector: object) -> str | None:
+    n = len(true_rows[0])
+    match network:
+        case [[*pairs], last]:
+            hidden = [unit for pair in pairs if (unit := as_unit(pair, n))]
+        case _:
+            return NOT_A_NETWORK
+    if len(hidden) != len(pairs):
+        return NOT_A_NETWORK
+    if (output := as_unit(last, len(hidden))) is None:
+        return "The output unit sees the hidden units, so it needs one weight for each of them."
+    wanted = BooleanFunction(n, tuple(map(row_name, true_rows))).outputs
+    yours = TwoLayerNetwork(hidden, output)(all_inputs(n))
+    if same(yours, wanted):
+        return None
+    if yours.all():
+        return (
+            "Your network fires on every row. Its output should stay off if no hidden unit fires."
+        )
+    if not yours.any():
+        return "Your network never fires. Only one detector is on at a time: that must be enough."
+    if (yours <= wanted).all():
+        return "Your network misses some of the true rows. Does each of them have a hidden unit?"
+    return "Your network fires on a row that is not one of the true rows."
+
+
+def some_rows(rng: Generator, fewest: int, most: int) -> Case:
+    x = all_inputs(int(rng.integers(3, 6)))
+    return rng.permutation(x)[: rng.integers(fewest, most + 1)].tolist(), row_detector
+
+
+building = check.function(
+    "build_network",
+    build_network,
+    judge=judge_network,
+    forbid=[two_layer.network_for, build_network],
+)
+building.cases(
+    "XOR, and other pairs of rows",
+    ([[0, 1], [1, 0]], row_detector),
+    draw=lambda rng: some_rows(rng, 2, 2),
+    count=15,
+)
+building.cases(
+    "any function",
+    ([[1, 0, 1]], row_detector),
+    ([[0, 0], [0, 1], [1, 0], [1, 1]], row_detector),
+    draw=lambda rng: some_rows(rng, 1, 7),
+    weight=2,
+)

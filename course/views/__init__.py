@@ -1,0 +1,1 @@
+"""All of the course's drawing. The models know nothing of it."""

@@ -1,0 +1,11 @@
+"""The colours that every picture shares. They stay distinct under colour blindness."""
+
+POSITIVE, NEGATIVE = "#0072b2", "#e69f00"  # blue fires or excites; orange is off or inhibits
+POSITIVE_TINT, NEGATIVE_TINT = "#d6e9f5", "#fdf0d5"
+WRONG, INK, FAINT = "#d55e00", "#222222", "#e4e4e4"
+FONT_SIZE = 14  # large enough for a projector
+
+
+def number(value: float) -> str:
+    """A number with a true minus sign."""
+    return f"{value + 0:.6g}".replace("-", "−")

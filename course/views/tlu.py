@@ -1,0 +1,149 @@
+"""Pictures of threshold units: their wiring, their truth tables and their separating lines."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from course.networks import TLU, BooleanFunction, TwoLayerNetwork, all_inputs
+from course.networks.boolean import row_name
+from course.views import style
+from course.views.picture import Picture, label
+from course.views.style import FONT_SIZE, INK, NEGATIVE, POSITIVE, number
+
+EDGE = 0.5  # the margin round the unit square
+MAX_TABLE_ROWS = 16
+
+
+def draw_unit(unit: TLU) -> Picture:
+    """A unit's wiring and truth table and, for two or three inputs, its line."""
+    f = BooleanFunction.of(unit)
+    planes = {2: 1, 3: 2}.get(unit.n, 0)
+    alt = f"{unit} computes {f.formula()}"
+    picture = Picture(alt, width=8.5 + 3.5 * bool(planes), height=max(4.5, 3.2 * planes))
+    panels = [["wiring", "table", *([f"plane {z}"] if planes else [])] for z in range(planes or 1)]
+    axes = picture.subplot_mosaic(panels)  # type: ignore[arg-type]
+    picture.suptitle(f"f = {textwrap.shorten(f.formula(), 70)}", size=FONT_SIZE + 4)
+    _wiring(axes["wiring"], [[unit]])
+    _table(axes["table"], unit)
+    for z in range(planes):  # fixing x3 leaves a unit with two inputs and another threshold
+        flat = TLU(unit.weights[:2], unit.threshold - z * unit.weights[2:].sum())
+        wanted = f.outputs[z::planes]
+        _plane(axes[f"plane {z}"], [flat], wanted, f"where x3 = {z}" if planes > 1 else "")
+    return picture
+
+
+def draw_line(unit: TLU, target: BooleanFunction | None = None) -> Picture:
+    """The line w·x = θ of a two-input unit. Rows on which it differs from `target` are ringed."""
+    if unit.n != 2:
+        raise ValueError(f"a line can be drawn for two inputs, and this unit has {unit.n}")
+    wanted = (target or BooleanFunction.of(unit)).outputs
+    wrong = all_inputs(2)[unit(all_inputs(2)) != wanted]
+    picture = Picture(f"The line of {unit}, with {len(wrong)} of the 4 rows on the wrong side")
+    axes = picture.subplots()
+    w1, w2 = unit.weights
+    equation = f"{number(w1)} x1 {'−' if w2 < 0 else '+'} {number(abs(w2))} x2"
+    _plane(axes, [unit], wanted, f"fires where {equation} ≥ {number(unit.threshold)}")
+    x1, x2 = wrong.T
+    axes.scatter(x1, x2, s=1500, facecolors="none", edgecolors=style.WRONG, linewidths=3, ls="--")
+    return picture
+
+
+def draw_network(network: TwoLayerNetwork) -> Picture:
+    """A network's wiring and, for two inputs, the line of each hidden unit."""
+    if not network.hidden:
+        raise ValueError("this network has no hidden units to draw")
+    flat = network.hidden[0].n == 2
+    alt = f"A network of {len(network.hidden)} hidden units and one output unit"
+    picture = Picture(alt, width=6.5 + 4.5 * flat, height=max(4.5, len(network.hidden)))
+    axes = picture.subplots(1, 1 + flat, squeeze=False)[0]
+    _wiring(axes[0], [network.hidden, [network.output]])
+    if flat:
+        _plane(axes[1], network.hidden, network(all_inputs(2)), "a line for each hidden unit")
+    return picture
+
+
+def _plane(axes: Axes, units: Sequence[TLU], outputs: Iterable[int], title: str) -> None:
+    """The unit square, with blue wherever one of the units fires."""
+    ticks = np.linspace(-EDGE, 1 + EDGE, 201)
+    x = np.stack(np.meshgrid(ticks, ticks), axis=-1)
+    axes.set_facecolor(style.NEGATIVE_TINT)
+    for unit in units:
+        margin = x @ unit.weights - unit.threshold
+        if margin.max() >= 0:
+            axes.contourf(ticks, ticks, margin, [-1e-9, np.inf], colors=style.POSITIVE_TINT)
+        if margin.min() < 0 < margin.max():
+            axes.contour(ticks, ticks, margin, [0], colors=INK, linewidths=2, zorder=2)
+    for (x1, x2), f in zip(all_inputs(2), outputs, strict=True):
+        _disc(axes, x1, x2, str(f), POSITIVE if f else NEGATIVE, "white" if f else INK)
+    limits = (-EDGE, 1 + EDGE)
+    axes.set(xticks=[0, 1], yticks=[0, 1], xlim=limits, ylim=limits, aspect="equal")
+    label(axes, "x1", "x2", title)
+
+
+def _wiring(axes: Axes, layers: Sequence[Sequence[TLU]]) -> None:
+    """Line width is a weight's size, and colour its sign. A unit shows its threshold."""
+
+    def heights(count: int) -> list[float]:
+        return [1 - (i + 0.5) / count for i in range(count)]
+
+    largest = max(abs(unit.weights).max(initial=1e-9) for layer in layers for unit in layer)
+    for i, y in enumerate(heights(layers[0][0].n), 1):
+        _disc(axes, 0, y, f"x{i}", style.FAINT)
+    for depth, layer in enumerate(layers, 1):
+        for unit, y in zip(layer, heights(len(layer)), strict=True):
+            for w, start in zip(unit.weights, heights(unit.n), strict=True):
+                colour, width = POSITIVE if w >= 0 else NEGATIVE, 0.5 + 4.5 * abs(w) / largest
+                axes.plot([depth - 1, depth], [start, y], color=colour, linewidth=width)
+                if len(layer) <= 3:
+                    place = depth - 0.68, start + 0.32 * (y - start)
+                    _disc(axes, *place, number(w), "white", shape="round,pad=0.15", edge="white")
+            _disc(axes, depth, y, f"≥ {number(unit.threshold)}", "white")
+    end = len(layers)
+    arrow = {"arrowstyle": "<-", "color": INK, "linewidth": 2}
+    axes.annotate("f", (end, 0.5), (end + 0.5, 0.5), size=FONT_SIZE, va="center", arrowprops=arrow)
+    axes.set(xlim=(-0.2, end + 0.6), ylim=(0, 1))
+    axes.axis("off")
+
+
+def _table(axes: Axes, unit: TLU) -> None:
+    x = all_inputs(unit.n)
+    shown = x if len(x) <= MAX_TABLE_ROWS else x[unit(x) == 1][:MAX_TABLE_ROWS]
+    rows = [("x", "w·x", "f", INK)] + [
+        (
+            row_name(r),
+            number(round(r @ unit.weights, 12)),
+            str(unit(r)),
+            POSITIVE if unit(r) else INK,
+        )
+        for r in shown
+    ]
+    for y, (*texts, colour) in enumerate(rows):
+        weight = "bold" if colour == POSITIVE or y == 0 else "normal"
+        size = FONT_SIZE - 3 * (len(rows) > 9)
+        for place, text in zip((0.4, 0.72, 0.9), texts, strict=True):
+            axes.text(
+                place, y, text, ha="right", va="center", color=colour, weight=weight, size=size
+            )
+    axes.axhline(0.5, 0.1, 0.95, color=INK, linewidth=1)
+    axes.set_ylim(len(rows), -1)
+    if len(x) > MAX_TABLE_ROWS:
+        axes.set_title(f"{len(shown)} of the {unit(x).sum()} true rows", size=FONT_SIZE - 2)
+    axes.axis("off")
+
+
+def _disc(
+    axes: Axes,
+    x: float,
+    y: float,
+    text: str,
+    fill: str,
+    colour: str = INK,
+    shape: str = "circle,pad=0.3",
+    edge: str = INK,
+) -> None:
+    box = {"boxstyle": shape, "facecolor": fill, "edgecolor": edge}
+    axes.text(
+        x, y, text, ha="center", va="center", size=FONT_SIZE, color=colour, bbox=box, zorder=5
+    )
