@@ -1,6 +1,7 @@
 """The `autograder` command. Importing nbgrader is slow, so each command imports what it needs."""
 
 import importlib.util
+import os
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +44,7 @@ def main() -> None:
 
     Example: autograder demo
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are shared out by submission
 
 
 @main.command()

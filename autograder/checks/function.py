@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from autograder.checks.compare import TOLERANCE, form_hint, same
 from autograder.checks.exercise import Exercise
 from autograder.checks.outcome import Wrong, brief
-from autograder.checks.proxy import Handle, drive, require_callable
+from autograder.checks.proxy import Handle, drive
 
 Case = tuple[Any, ...]
 Draw = Callable[[np.random.Generator], Case]
@@ -65,13 +66,25 @@ class FunctionExercise(Exercise):
 
         @self.stage(title, weight)
         def run(answer: Handle, rng: np.random.Generator) -> None:
-            for case in [*examples, *(draw(rng) for _ in range(count) if draw)]:
-                yours = self._call(answer, case)
-                if self.judge:
-                    if complaint := self.judge(yours, *deepcopy(case)):
+            cases = [*examples, *(draw(rng) for _ in range(count) if draw)]
+            for case, early in zip(cases, self._call_at_once(answer, cases), strict=True):
+                if early is None or self._complaint(early, case, hint):
+                    yours = self._call(answer, case)  # alone, for its own error and printing
+                    if complaint := self._complaint(yours, case, hint):
                         raise self._wrong(answer, case, yours, complaint)
-                elif not same(yours, self.reference(*deepcopy(case)), self.tolerance):
-                    raise self._wrong(answer, case, yours, hint)
+
+    def _complaint(self, yours: Any, case: Case, hint: str) -> str | None:
+        if self.judge:
+            return self.judge(yours, *deepcopy(case))
+        return None if same(yours, self.reference(*deepcopy(case)), self.tolerance) else hint
+
+    def _call_at_once(self, answer: Handle, cases: list[Case]) -> list[Any]:
+        """All of the results in one trip to the student's process, or Nones if that fails."""
+        with suppress(Wrong):
+            results = drive(call_on_each, answer, self.in_place, cases)
+            if isinstance(results, list) and len(results) == len(cases):
+                return results
+        return [None] * len(cases)
 
     def _form(self, answer: Handle, _: np.random.Generator) -> None:
         case = self._public_cases()[0]
@@ -92,8 +105,6 @@ class FunctionExercise(Exercise):
 
     def _call(self, answer: Handle, case: Case) -> Any:
         try:
-            if self.in_place is None:
-                return require_callable(answer)(*case)
             return drive(returned_or_updated, answer, self.in_place, case)
         except Wrong as wrong:
             wrong.case = wrong.case or self._written(case)
@@ -136,6 +147,10 @@ class FunctionExercise(Exercise):
             return False
 
 
-def returned_or_updated(function: Callable[..., Any], index: int, case: Case) -> Any:
+def returned_or_updated(function: Callable[..., Any], index: int | None, case: Case) -> Any:
     result = function(*case)
-    return case[index] if result is None else result
+    return case[index] if result is None and index is not None else result
+
+
+def call_on_each(function: Callable[..., Any], index: int | None, cases: list[Case]) -> list[Any]:
+    return [returned_or_updated(function, index, case) for case in cases]

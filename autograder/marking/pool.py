@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Generator, Iterable
@@ -19,6 +20,7 @@ from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import Files
 from autograder.runner.launcher import Launcher
 
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # a fork need not import anything
 _worker: tuple[Launcher, Job]
 
 
@@ -38,9 +40,8 @@ def mark_all(
     job: Job, work: Iterable[Work], jobs: int
 ) -> Generator[tuple[Work, Result], None, None]:
     """Yield results as they come. Only a few submissions are in memory at a time."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the judges are as many as the cores
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (job,))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(START_METHOD), _start, (job,))
     waiting = iter(work)
     running: dict[Future[Result], Work] = {}
     try:

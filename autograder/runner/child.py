@@ -23,7 +23,9 @@ from autograder.runner.shell import Shell
 ROOM_TO_GO_ON = 256 * 2**20
 
 
-def serve(channel: Channel, shell: Shell, sandbox: Sandbox, line: socket.socket | None) -> NoReturn:
+def serve(
+    channel: Channel, child: "Child", sandbox: Sandbox, line: socket.socket | None
+) -> NoReturn:
     start = channel.receive()
     folder, home = start["folder"], start["home"]
     os.chdir(folder)
@@ -31,7 +33,7 @@ def serve(channel: Channel, shell: Shell, sandbox: Sandbox, line: socket.socket 
     tempfile.tempdir = home
     sys.path[:0] = [folder, ""]
     seed_everything(start["seed"])
-    child = Child(shell, Path(folder))
+    child.folder = Path(folder)
     try:
         listener = sandbox.enter([folder, home])
     except (OSError, RuntimeError) as error:
@@ -58,8 +60,8 @@ def serve(channel: Channel, shell: Shell, sandbox: Sandbox, line: socket.socket 
 
 
 class Child:
-    def __init__(self, shell: Shell, folder: Path) -> None:
-        self.shell, self.folder = shell, folder
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.folder = shell, Path()
         self.host, self.guard = Host(shell.user_ns), Guard(shell)
         self.busy = False
 

@@ -157,4 +157,4 @@ class Shell(InteractiveShell):
         """There is no screen."""
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
-        return super().enable_matplotlib("inline")
+        return super().enable_matplotlib("inline")  # type: ignore[no-untyped-call]

@@ -6,7 +6,6 @@ Where there is no fork, it is started for each notebook and is itself the child.
 
 import gc
 import importlib
-import io
 import json
 import os
 import signal
@@ -32,17 +31,19 @@ def main() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
-    shell = warm_up(settings.preload)
+    runner = child.Child(warm_up(settings.preload))
     sandbox = Sandbox(settings)
     os.dup2(null, 2)
     if forking == "spawn":
-        child.serve(Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), shell, sandbox, None)
+        child.serve(
+            Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), runner, sandbox, None
+        )
     os.close(writer)
     linux.adopt_orphans()
     gc.freeze()  # or each child's collector would touch, and so copy, every page
     try:
         with socket.socket(fileno=reader) as control:
-            while fork_one(control, shell, sandbox):
+            while fork_one(control, runner, sandbox):
                 pass
     finally:
         remove_tree(Path(scratch))
@@ -56,18 +57,15 @@ def warm_up(modules: list[str]) -> Shell:
             importlib.import_module(name)
     shell.run("%time warm = 1\nwarm / 0")
     if "matplotlib.pyplot" in sys.modules:
-        from matplotlib import pyplot
+        from autograder.runner import figures
 
-        pyplot.plot([0, 1], label="warm")
-        pyplot.legend()
-        pyplot.savefig(io.BytesIO(), format="png")
-        shell.run("pass")
+        figures.prepare(shell)
     shell.user_ns.pop("warm")
     shell.execution_count = 1
     return shell
 
 
-def fork_one(control: socket.socket, shell: Shell, sandbox: Sandbox) -> bool:
+def fork_one(control: socket.socket, runner: child.Child, sandbox: Sandbox) -> bool:
     """Serve one notebook. Whether the grader says so or is killed, nothing is left running."""
     _, descriptors, _, _ = socket.recv_fds(control, 1, 1)
     if not descriptors:
@@ -80,7 +78,7 @@ def fork_one(control: socket.socket, shell: Shell, sandbox: Sandbox) -> bool:
                 os.setsid()
                 linux.die_with_parent()
                 channel = Channel(line.makefile("rb"), line.makefile("wb"))
-                child.serve(channel, shell, sandbox, line)
+                child.serve(channel, runner, sandbox, line)
             finally:
                 os._exit(1)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # orphans leave no zombies

@@ -1,7 +1,7 @@
 """Writes one submission's result into the gradebook, in one transaction."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
@@ -16,17 +16,36 @@ from autograder.teach.standing import status_of
 from autograder.teach.timestamps import read_timestamp
 
 
+class Layout(NamedTuple):
+    """A notebook in the gradebook, with the names of its cells by their ids."""
+
+    id: str
+    name: str
+    graded: dict[str, str]
+    commented: dict[str, str]
+
+
 class Recorder:
     def __init__(self, db: Session, course: Course, assignment: Any) -> None:
-        self.db, self.assignment = db, assignment
+        # Plain values, since each commit would make the rows load themselves again.
+        self.db, self.name, self.assignment_id = db, assignment.name, assignment.id
+        self.layouts = [
+            Layout(
+                notebook.id,
+                notebook.name,
+                {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells},
+                {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells},
+            )
+            for notebook in assignment.notebooks
+        ]
         penalties = AssignLatePenalties(config=course.config, log=QUIET)
         penalties.init_plugin()
         self.late_plugin = penalties.plugin_inst
 
     def record(self, work: Work, result: Result) -> None:
         db = self.db
-        record = record_of(db, self.assignment.name, work.student)
         submission = self._submission(work.student)
+        record = record_of(db, self.name, work.student)
         reviews = list(result.reviews)
         try:
             submission.timestamp = read_timestamp(work.files.get("timestamp.txt", b""))
@@ -40,7 +59,7 @@ class Recorder:
         # A person who has cleared these very notes, on this very work, need not see them again.
         same = (record.work, record.reviews) == (digest(work.files), reviews)
         settled = same and not flagged and not result.unreadable
-        for notebook in self.assignment.notebooks:
+        for notebook in self.layouts:
             marked = result.notebooks[notebook.name]
             submitted = self._submitted_notebook(submission, notebook)
             changed = _changed_answers(record, notebook.name, marked)
@@ -49,6 +68,7 @@ class Recorder:
             to_see = result.unreadable or by_hand or (reviews and not settled)
             submitted.flagged = bool(to_see or flagged_by_person)
         db.add(submission)
+        db.flush()
         self.apply_penalty(submission)
         record.stamp = "" if result.retry else work.stamp
         record.work = digest(work.files)
@@ -73,7 +93,6 @@ class Recorder:
         for notebook in submission.notebooks:
             penalty = None
             if late > 0:
-                self.db.flush()
                 self.db.expire(notebook, ["score"])
                 score = notebook.score
                 penalty = self.late_plugin.late_submission_penalty(
@@ -85,22 +104,20 @@ class Recorder:
     def _submission(self, student_id: str) -> Any:
         found = (
             self.db.query(api.SubmittedAssignment)
-            .filter_by(assignment_id=self.assignment.id, student_id=student_id)
+            .filter_by(assignment_id=self.assignment_id, student_id=student_id)
             .one_or_none()
         )
         if found:
             return found
-        student = self.db.get(api.Student, student_id) or api.Student(id=student_id)
-        submission = api.SubmittedAssignment(assignment=self.assignment, student=student)
-        submission.student_id = student_id
-        self.db.add(submission)
-        return submission
+        if not self.db.get(api.Student, student_id):
+            self.db.add(api.Student(id=student_id))
+        return api.SubmittedAssignment(assignment_id=self.assignment_id, student_id=student_id)
 
-    def _submitted_notebook(self, submission: Any, notebook: Any) -> Any:
+    def _submitted_notebook(self, submission: Any, notebook: Layout) -> Any:
         for submitted in submission.notebooks:
-            if submitted.notebook is notebook:
+            if submitted.notebook_id == notebook.id:
                 return submitted
-        self.db.add(submitted := api.SubmittedNotebook(notebook=notebook, assignment=submission))
+        submission.notebooks.append(submitted := api.SubmittedNotebook(notebook_id=notebook.id))
         return submitted
 
 
@@ -109,32 +126,32 @@ def _changed_answers(record: Record, notebook: str, marked: Marked) -> set[str]:
     return {name for name, old in before.items() if marked.answers.get(name) != old}
 
 
-def _write_marks(notebook: Any, submitted: Any, marked: Marked, changed: set[str]) -> list[str]:
+def _write_marks(notebook: Layout, submitted: Any, marked: Marked, changed: set[str]) -> list[str]:
     """Replace every automatic score. Returns a note for each hand mark on a changed answer."""
     stale = set()
     grades = {grade.cell_id: grade for grade in submitted.grades}
-    for cell in notebook.grade_cells + notebook.task_cells:
-        grade = grades.get(cell.id) or api.Grade(cell_id=cell.id)
-        if cell.id not in grades:
+    for cell, name in notebook.graded.items():
+        grade = grades.get(cell) or api.Grade(cell_id=cell)
+        if cell not in grades:
             submitted.grades.append(grade)
-        if cell.name in marked.marks:
-            grade.auto_score = marked.marks[cell.name].score
+        if name in marked.marks:
+            grade.auto_score = marked.marks[name].score
         else:
-            grade.auto_score = 0.0 if cell.name in marked.blank else None
+            grade.auto_score = 0.0 if name in marked.blank else None
         by_hand = grade.manual_score is not None or grade.extra_credit is not None
-        if by_hand and cell.name in changed:
-            stale.add(cell.name)
+        if by_hand and name in changed:
+            stale.add(name)
             grade.needs_manual_grade = True
         elif not by_hand:
             grade.needs_manual_grade = grade.auto_score is None
     comments = {comment.cell_id: comment for comment in submitted.comments}
-    for cell in notebook.solution_cells + notebook.task_cells:
-        comment = comments.get(cell.id) or api.Comment(cell_id=cell.id)
-        if cell.id not in comments:
+    for cell, name in notebook.commented.items():
+        comment = comments.get(cell) or api.Comment(cell_id=cell)
+        if cell not in comments:
             submitted.comments.append(comment)
-        comment.auto_comment = "No response." if cell.name in marked.blank else None
-        if comment.manual_comment and cell.name in changed:
-            stale.add(cell.name)
+        comment.auto_comment = "No response." if name in marked.blank else None
+        if comment.manual_comment and name in changed:
+            stale.add(name)
     return [
         f"The answer to `{name}` has changed since it was marked by hand." for name in sorted(stale)
     ]

@@ -103,9 +103,12 @@ def _grades(submission: Any) -> list[Any]:
 def _has_mark(record: Record, submission: Any) -> bool:
     """Whether all that could not be graded has since been marked by hand."""
     for notebook in submission.notebooks:
+        unmarked = list(filter(is_unmarked, notebook.grades))
+        if not unmarked:
+            continue
         tests = record.outcomes.get(notebook.notebook.name)
         never_run = tests == {} and (record.unreadable or not record.stamp)
-        for grade in filter(is_unmarked, notebook.grades):
+        for grade in unmarked:
             if never_run or grade.cell.name in (tests or {}):
                 return False
     return True
