@@ -124,6 +124,7 @@ class Assembler:
         placed = set(self.chosen.values()) | self.copies
         added = [c for i, c in enumerate(self.cells) if i not in placed and c.type == "code"]
         added_names = {name for cell in added for name in names.defined(cell.source)}
+        copied = {self.found.slots[c] for c in self.copies}
         unlabelled = 0
         for s, slot in enumerate(self.slots):
             c = self.chosen.get(s)
@@ -141,6 +142,8 @@ class Assembler:
                     if slot.is_answer and runs:
                         self.disputed = True
                         doubts.append(f"{slot.label} was out of order.")
+                elif c not in anchors:
+                    repairs.append("Text cells were moved back to their places.")
                 if slot.is_answer and c in self.found.guessed:
                     doubts.append(f"The answer to {slot.label} was found by its position alone.")
                 if not slot.is_answer and (
@@ -153,15 +156,16 @@ class Assembler:
                     and (added_names & names.defined(slot.shown))
                 ):
                     doubts.append(f"{slot.label} is blank, but an added cell seems to answer it.")
-            if runs and added and c not in anchors:
+            if runs and added and (c not in anchors or s in copied):
                 doubts.append("Cells were put back among cells that the student added.")
         if unlabelled:
             repairs.append(f"{unlabelled} cells had lost their metadata and were recognised.")
         self.result.doubts = list(dict.fromkeys(doubts))
 
     def _report_edit(self, slot: Slot, cell: Cell, runs: bool) -> None:
-        others = (other for other in self.slots if other is not slot and other.type == "code")
-        used = set().union(*(names.mentioned(other.source) for other in others))
+        everything: list[Slot | Cell] = [*self.slots, *self.cells]
+        others = [o for o in everything if o is not slot and o is not cell]
+        used = set().union(*(names.mentioned(o.source) for o in others if o.type == "code"))
         touched = set(names.bound(names.statements(slot.source) + names.statements(cell.source)))
         matters = runs and bool(touched & used or not _only_binds(slot.source))
         if slot.is_locked or matters:

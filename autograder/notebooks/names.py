@@ -9,6 +9,7 @@ from functools import lru_cache
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINING_LINE = re.compile(r"^(?:(?:async +)?(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+TIMING = re.compile(r"^( *)%%?time(?: +|$)", re.MULTILINE)
 MAX_PARSED = 200_000
 
 
@@ -16,6 +17,7 @@ def as_python(source: str) -> str:
     """A cell as plain Python, with IPython's `%` and `!` lines turned into calls."""
     if _parse(source) is not None:
         return source
+    source = TIMING.sub(r"\1", source)  # what is timed is ordinary code, and is treated as such
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:

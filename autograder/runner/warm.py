@@ -62,6 +62,7 @@ def warm_up(modules: list[str]) -> Shell:
         figures.prepare(shell)
     shell.user_ns.pop("warm")
     shell.execution_count = 1
+    sys.stderr = sys.__stderr__  # for the launcher to read, if the sandbox cannot be made
     return shell
 
 

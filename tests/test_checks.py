@@ -1,0 +1,226 @@
+"""The checks API, on a subclass and on a callback, in the notebook and through the judge."""
+
+import signal
+import threading
+import time
+
+import numpy as np
+import pytest
+from helpers import cell, graded, notebook, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+from autograder.checks import Checks, same, wire
+from autograder.checks.seeding import normalise
+from autograder.marking.judge import load_checks
+
+CHECKS = """
+from functools import partial
+from autograder.checks import Checks, Wrong, drive, expect
+
+check = Checks()
+
+class Counter:
+    def __init__(self):
+        self.total = 0
+    def add(self, x):
+        self.total += x
+        return self.total
+
+leaky = check.exercise("Leaky")
+
+@leaky.stage("it is made", weight=0)
+def made(Leaky, rng):
+    expect(Leaky(0.5).total, 0, "Start from 0.")
+
+@leaky.stage("it leaks")
+def leaks(Leaky, rng):
+    rate, start, x = rng.random(3)
+    counter = Leaky(rate=rate)
+    counter.total = start
+    expect(counter.add(x), rate * start + x, "Leak, then add.", mistakes={"You never leak.": start + x})
+    expect(counter.total, rate * start + x, "Keep the total.")
+
+def line(slope, x):
+    return slope * x + 1
+
+def traced(iterate, slope, x, n):
+    calls = []
+    def f(value):
+        calls.append(value)
+        return line(slope, value)
+    return iterate(f, x, n), calls
+
+iterating = check.exercise("iterate")
+
+@iterating.stage("one step")
+def once(iterate, rng):
+    slope = rng.random()
+    expect(iterate(partial(line, slope), 2, 1), 2 * slope + 1, "Call f on x.")
+
+@iterating.stage("many steps")
+def often(iterate, rng):
+    slope, xs = rng.random(), [3]
+    for _ in range(5):
+        xs.append(line(slope, xs[-1]))
+    result, calls = drive(traced, iterate, slope, 3, 5)
+    expect(calls, xs[:-1], "Feed each result back into f.")
+    expect(result, xs[-1], "Return the last result.")
+
+halving = check.function("halve", lambda w: w / 2, in_place="w")
+halving.cases("any", draw=lambda rng: (rng.normal(size=3),))
+"""
+LEAKY = """from checks import Counter
+class Leaky(Counter):
+    def __init__(self, rate):
+        super().__init__()
+        self.rate = rate
+    def add(self, x):
+        {}
+        return super().add(x)"""
+ITERATE = (
+    "def iterate(f, x, n):\n    for _ in range(n):\n        y = f(x)\n        {}\n    return y"
+)
+NAMES = ["Leaky", "iterate", "halve"]
+
+
+@pytest.fixture(scope="module")
+def grader(grader_for, tmp_path_factory):
+    root = tmp_path_factory.mktemp("checks")
+    tests = [graded(n, 4, f'from checks import check\ncheck("{n}", points=4)') for n in NAMES]
+    write(root / "source/ps/ps.ipynb", notebook(cell("pass", "answer", solution=True), *tests))
+    write(root / "source/ps/checks.py", CHECKS)
+    return grader_for(root)
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "points", "told"),
+    [
+        ("Leaky", LEAKY.format("self.total *= self.rate"), 4, "2 of 2 stages"),
+        ("Leaky", LEAKY.format("pass"), 0, "You never leak."),
+        ("Leaky", LEAKY.format("self.totl *= 2"), 0, "AttributeError"),
+        ("iterate", ITERATE.format("x = y"), 4, "2 of 2 stages"),
+        ("iterate", ITERATE.format("pass"), 2, "Feed each result back"),
+        ("iterate", "def iterate(f, x, n):\n    raise NotImplementedError()", 0, "not started"),
+        ("iterate", "x = 1", 0, "not started"),
+        ("iterate", "iterate = ...", 0, "not started"),
+        ("halve", "def halve(w):\n    w /= 2", 4, "✓"),
+        ("halve", "def halve(w):\n    return (x / 2 for x in w)", 4, "✓"),
+        (
+            "halve",
+            "import sys\ndef halve(w):\n    print('w', file=sys.stderr)\n    return w",
+            0,
+            "printed: w",
+        ),
+    ],
+)
+def test_the_same_verdict_in_the_notebook_and_from_the_judge(
+    grader, monkeypatch, capsys, name, code, points, told
+):
+    monkeypatch.syspath_prepend(grader.root / "source/ps")
+    namespace = {}
+    exec(f"{code}\nfrom checks import check\nscore = check({name!r}, points=4)", namespace)
+    shown = capsys.readouterr()
+    assert (namespace["score"], type(namespace["score"]), shown.err) == (points, float, "")
+    assert told in shown.out
+    book = notebook(
+        cell(code, "answer", solution=True), *(cell(s.shown) for s in grader.job.templates[0].tests)
+    )
+    mark = grader(book).marks[name]
+    assert mark.score == points
+    assert str(mark.outcome).split("\n")[:2] == shown.out.strip().split("\n")[:2]
+
+
+def test_an_exception_shows_the_students_line_and_none_of_ours(grader):
+    book = notebook(
+        cell("def halve(w):\n    return w / w[9]", "answer", solution=True),
+        cell(grader.job.templates[0].tests[2].shown),
+    )
+    told = str(grader(book).marks["halve"].outcome)
+    assert "at your line: return w / w[9]" in told
+    assert "autograder" not in told
+
+
+def test_two_assignments_may_each_have_a_checks_module(tmp_path):
+    for name in "ab":
+        write(
+            tmp_path / name / "checks.py",
+            f"from autograder.checks import Checks\ncheck = Checks()\ncheck.exercise({name!r})",
+        )
+    assert [list(load_checks("checks", tmp_path / name).exercises) for name in "ab"] == [
+        ["a"],
+        ["b"],
+    ]
+
+
+def doubling(seconds):
+    check = Checks()
+    check.function("double", lambda x: 2 * x, seconds=seconds).cases("any", (1,))
+    return check
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "time.sleep(60)"])
+def test_a_check_has_a_time_limit(capsys, body):
+    namespace = {"check": doubling(0.2), "time": time}
+    exec(f"def double(x):\n    {body}\nscore = check('double')", namespace)
+    assert namespace["score"] == 0
+    assert "ran out of time" in capsys.readouterr().out
+
+
+def test_a_check_can_be_interrupted():
+    stop = threading.Timer(0.2, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        exec(
+            "def double(x):\n    stop.start()\n    while True: pass\ncheck('double')",
+            {"check": doubling(60), "stop": stop},
+        )
+
+
+def test_a_check_leaves_the_notebooks_randomness_alone():
+    code = "import random\ndouble = lambda x: 2 * x\nrandom.seed(5)\ncheck('double')\nx = random.random()\nrandom.seed(5)\ny = random.random()"
+    exec(code, namespace := {"check": doubling(5)})
+    assert namespace["x"] == namespace["y"]
+
+
+def test_a_finale_names_what_it_borrows(capsys):
+    for code, said in [("x + x", "your own double"), ("x", "package until yours passes: double")]:
+        namespace = {"check": doubling(5)}
+        exec(f"double = lambda x: {code}\n[f] = check.pieces('double')", namespace)
+        assert namespace["f"](4) == 8
+        assert said in capsys.readouterr().out
+
+
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
+PLAIN_DATA = st.recursive(
+    SCALARS,
+    lambda inner: (
+        st.lists(inner)
+        | st.tuples(inner, inner)
+        | st.dictionaries(SCALARS, inner)
+        | st.frozensets(SCALARS)
+    ),
+)
+
+
+@given(PLAIN_DATA)
+def test_plain_data_crosses_unchanged(value):
+    assert wire.decode(wire.encode(value, None), None) == value
+
+
+def test_arrays_cross_as_copies():
+    for array in (np.eye(3, dtype=np.float32).T, np.arange(4, dtype=np.uint8), np.array([True])):
+        copy = wire.decode(wire.encode(array, None), None)
+        assert np.array_equal(copy, array) and not np.shares_memory(copy, array)
+
+
+def test_what_counts_as_the_same():
+    assert same((True, np.float32(0.1)), np.array([1, 0.1]))
+    assert not same([[1], [2]], [1, 2])
+    assert not same(1, [1, 1])
+    assert not same(10_000_001, 10_000_000)
+    assert not same(float("nan"), 0.0)
+
+
+def test_a_name_is_the_same_however_it_is_typed():
+    assert normalise("  MÜLLER,\tSample ") == normalise("sample Mu\u0308ller") == "muller sample"
+    assert normalise("学生 一") != normalise("学生 二")

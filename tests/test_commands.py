@@ -1,0 +1,138 @@
+"""The student's commands, and the package as it is installed."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from helpers import ROOT, find, index, run, strip, write
+from PIL import Image
+
+from autograder.cli import main as autograder
+from autograder.teach.assignment import Assignment
+from autograder.teach.course import Course
+from autograder.teach.mistakes import submission
+from course.cli import demo
+from course.cli import main as course
+
+
+def test_every_command_has_an_example():
+    for group in (course, demo, autograder):
+        for command in (group, *group.commands.values()):
+            assert "Example: " in command.help, command.name
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, course.cli, autograder.cli; print(sorted({'numpy', 'nbgrader', 'IPython'} & set(sys.modules)))"
+    assert run("python", "-c", code) == "[]\n"
+
+
+def test_start_never_overwrites(tmp_path):
+    run("course", "start", "--no-open", cwd=tmp_path)
+    mine = write(tmp_path / "neural-agents/assignments/01-tlu/01-tlu.ipynb", "my work")
+    (lecture := tmp_path / "neural-agents/lectures/01-tlu.ipynb").unlink()
+    assert "1 new files" in run("course", "start", "--no-open", cwd=tmp_path)
+    assert (mine.read_text(), lecture.exists()) == ("my work", True)
+
+
+def test_check_says_what_the_grader_will_make_of_a_damaged_notebook(tmp_path):
+    assignment = Assignment(Course(ROOT / "assignments"), "01-tlu")
+    tie = "def tlu(weights, threshold, x):\n    return int(np.dot(weights, x) > threshold)"
+    book = json.loads(
+        submission(assignment, {("01-tlu", "tlu"): tie, ("01-tlu", "fold"): None})["01-tlu.ipynb"]
+    )
+    del book["cells"][index(book, "check_row_detector")]
+    find(book, "weighted_sums")["cell_type"] = "markdown"
+    strip(book)["metadata"] = {"autograder": {"version": "0.0.1"}}
+    write(tmp_path / "mine (2).ipynb", book)
+    said = run("course", "check", "mine (2).ipynb", "--repair", "fixed.ipynb", cwd=tmp_path)
+    states = [
+        "✓ weighted_sums",
+        "✗ tlu",
+        "fires on a tie",
+        "○ fold",
+        "◐ my_rows",
+        "✓ row_detector",
+        "9 of 12 points",
+    ]
+    for part in [*states, "was missing and was put back", "version 0.0.1"]:
+        assert part in said
+    again = run("course", "check", "fixed.ipynb", cwd=tmp_path)
+    assert all(state in again for state in states) and "put back" not in again
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("course check torn.ipynb", "cut short"),
+        ("course demo tlu --weights=1,x", "numbers with commas"),
+        ("course demo tlu --weights=nan", "finite"),
+        ("course demo tlu --weights=" + ",".join("1" * 11), "up to 10 inputs"),
+        ("course demo tlu --save a.txt", ".html"),
+        ("course demo tlu --save nowhere/a.png", "nowhere"),
+        ("autograder grade ps", "autograder init"),
+        ("autograder export --out a.csv", "autograder init"),
+    ],
+)
+def test_bad_input_gets_one_clear_line(tmp_path, command, cause):
+    write(tmp_path / "torn.ipynb", '{"cells": [')
+    said = run(*command.split(), cwd=tmp_path, ok=False)
+    assert cause in said and said.count("\n") == 1
+
+
+def test_the_tlu_demo(tmp_path):
+    assert run("course", "demo").startswith("tlu")
+    figures = json.loads(
+        run("course", "demo", "tlu", "--weights=1.3,0.5,-2.2", "--threshold", "1", "--json")
+    )
+    assert figures == {"true_rows": ["100", "110"], "formula": "x1 ∧ ¬x3"}
+    for name in ("a.png", "a.gif", "a.html"):
+        run("course", "demo", "tlu", "--save", tmp_path / name)
+    assert [Image.open(tmp_path / name).format for name in ("a.png", "a.gif")] == ["PNG", "GIF"]
+    assert 'src="data:image/png' in (tmp_path / "a.html").read_text()
+
+
+def test_installed_from_a_wheel_and_from_git(tmp_path):
+    clone = tmp_path / "clone"
+    listed = subprocess.check_output(
+        ["git", "ls-files", "-co", "--exclude-standard"], cwd=ROOT, text=True
+    )
+    for name in (name for name in listed.splitlines() if (ROOT / name).is_file()):
+        write(clone / name, (ROOT / name).read_bytes())
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "test"]):
+        subprocess.run(["git", *arguments], cwd=clone, check=True)
+    run("python", "-m", "build", "--outdir", tmp_path, clone)  # the wheel is built from the sdist
+    [wheel] = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        for name in (name for name in archive.namelist() if name.startswith("course/")):
+            assert not re.search(r"/(source|mistakes)/", name)
+            assert not re.search(rb"BEGIN (SOLUTION|MARK SCHEME)", archive.read(name)), name
+
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
+    tools = tmp_path / "env/bin"
+    run(tools / "pip", "install", "--quiet", "--no-compile", wheel)
+    assert "nbgrader" not in run(tools / "pip", "list")
+    run(tools / "course", "start", "work", "--no-open", cwd=tmp_path)
+    assert "○ tlu: not started" in run(
+        tools / "course", "check", "work/assignments/01-tlu/01-tlu.ipynb", cwd=tmp_path
+    )
+    assert "[teach]" in run(tools / "autograder", "demo", cwd=tmp_path, ok=False)
+
+    run(tools / "pip", "uninstall", "--yes", "neural-agents-course")
+    run(
+        tools / "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        f"neural-agents-course[teach] @ git+{clone.as_uri()}",
+    )
+    shutil.rmtree(clone)
+    assert "sample: 29 graded, 1 unreadable" in run(
+        tools / "autograder", "demo", cwd=tmp_path, env={"TMPDIR": str(tmp_path)}
+    )
+    run(tools / "course", "start", "again", "--no-open", cwd=tmp_path)
+    assert (tmp_path / "again/lectures/01-tlu.ipynb").exists()
