@@ -134,7 +134,7 @@ def test_the_same_verdict_in_the_notebook_and_from_the_judge(
 def test_an_exception_shows_the_students_line_and_none_of_ours(grader):
     book = notebook(
         cell("def halve(w):\n    return w / w[9]", "answer", solution=True),
-        cell(grader.job.templates[0].tests[2].shown),
+        *(cell(test.shown) for test in grader.job.templates[0].tests),
     )
     told = str(grader(book).marks["halve"].outcome)
     assert "at your line: return w / w[9]" in told

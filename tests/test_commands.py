@@ -128,7 +128,7 @@ def test_installed_from_a_wheel_and_from_git(tmp_path):
         "install",
         "--quiet",
         "--no-compile",
-        f"neural-agents-course[teach] @ git+{clone.as_uri()}",
+        f"neural-agents-course[teach] @ git+file://localhost{clone}",
     )
     shutil.rmtree(clone)
     assert "sample: 29 graded, 1 unreadable" in run(

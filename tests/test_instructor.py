@@ -310,7 +310,7 @@ def test_feedback_gives_no_hidden_test_away(course):
     regrade(course)
     page = feedback(course)
     assert "31337" in (course / "autograded/a/ps/ps.ipynb").read_text()
-    assert not any(secret in page for secret in ("31337", "62674", "HIDDEN", "http"))
+    assert not any(secret in page for secret in ("31337", "62674", "HIDDEN", "://"))
     assert "earlyearly" in page
     assert page.index("hidden part of the test") < page.index("def double")
 

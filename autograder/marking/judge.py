@@ -88,8 +88,7 @@ def run_test(session: Session, slot: Slot, template: Template) -> Ran:
 
 def bindings(slot: Slot, template: Template) -> list[str]:
     """The trusted names that one of the instructor's cells binds."""
-    introduced = (n for node in names.statements(slot.source) for n in names.introduced(node))
-    return [name for name in introduced if name in template.trusted]
+    return sorted(names.provided(slot.source) & template.trusted)
 
 
 def judge_test(slot: Slot, ran: Ran, discreet: bool) -> Mark:

@@ -1,17 +1,20 @@
 """Runs one assembled notebook to the end, whatever its cells do."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.checks.outcome import Outcome, error_name
 from autograder.marking import judge
 from autograder.marking.judge import Mark
+from autograder.notebooks import names
 from autograder.notebooks.assemble import Assembly, Step
 from autograder.notebooks.files import Files, read_files
 from autograder.notebooks.template import Slot, Template
 from autograder.runner.launcher import Launcher
 from autograder.runner.session import Died, Error, Ran, Session
 
+UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 MAX_DEATHS = 5
 SPARE_CELLS = 5  # a notebook gets the time of the instructor's code cells, and this many more
 # Errors that right code can meet here and not at home.
@@ -61,20 +64,10 @@ def mark_notebook(context: Context, assembly: Assembly) -> Run:
         run = other if other.total >= run.total else run
     run.repairs[:0] = assembly.repairs
     run.reviews += assembly.reviews + [text for m in run.marks.values() for text in m.reviews]
-    by_hand = any(slot.is_answer and slot.flag("grade") for slot in context.template.slots)
     if any(run.marks[test.grade_id].score != test.points for test in context.template.tests):
         run.reviews += assembly.doubts + run.doubts
-    elif by_hand:
-        run.reviews += [doubt for doubt in assembly.doubts if _about_written(doubt, context)]
     run.repairs, run.reviews = list(dict.fromkeys(run.repairs)), list(dict.fromkeys(run.reviews))
     return run
-
-
-def _about_written(doubt: str, context: Context) -> bool:
-    slots = context.template.slots
-    return doubt.startswith("No answer") and any(
-        slot.label in doubt for slot in slots if slot.is_answer and slot.flag("grade")
-    )
 
 
 class Runner:
@@ -144,6 +137,7 @@ class Runner:
             if slot.grade_id not in result.marks:
                 mark = judge.judge_check(session, slot, exercise, context.secret)
                 result.marks[slot.grade_id] = mark
+                self._look_for_name(index, mark.outcome.details)
                 if any(kind in mark.outcome.hint for kind in OUR_DOING):
                     result.doubts.append(f"{slot.label}: {mark.outcome.hint}")
             if self._uses_check_later(index):
@@ -165,12 +159,23 @@ class Runner:
         label, doubts = _label(index, step), self.result.doubts
         if ran.error and ran.error.kind in OUR_DOING:
             doubts.append(f"{label} raised {error_name(ran.error.kind)}, perhaps only here.")
+        if ran.error:
+            self._look_for_name(index, ran.error.message)
         if ran.error and ran.error.kind == "TimeoutError":
             self.result.repairs.append(f"{label} ran out of time and was interrupted.")
         if ran.left_processes:
             doubts.append(f"{label} left processes running, which were stopped.")
         if ran.moved:
             doubts.append(f"{label} changed the working folder.")
+
+    def _look_for_name(self, index: int, message: str) -> None:
+        """At home, cells can be run in any order, so this may have worked for the student."""
+        if missing := UNDEFINED.search(message):
+            for step in self.steps[index + 1 :]:
+                if step.own and step.type == "code" and missing[1] in names.provided(step.source):
+                    self.result.doubts.append(
+                        f"`{missing[1]}` is used before the cell that defines it."
+                    )
 
     def _bury(self, index: int, step: Step, cause: str) -> None:
         self.fatal.add(index)

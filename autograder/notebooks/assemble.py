@@ -131,7 +131,8 @@ class Assembler:
             runs = slot.type == "code" and not slot.skipped
             if c is None:
                 if slot.is_answer:
-                    doubts.append(f"No answer to {slot.label} was found.")
+                    notes = self.result.reviews if slot.points else doubts
+                    notes.append(f"No answer to {slot.label} was found.")
                 if runs or slot.grade_id:
                     repairs.append(f"{slot.label} was missing and was put back.")
             else:

@@ -61,6 +61,11 @@ def introduced(node: ast.stmt) -> list[str]:
     return list(bound([node])) if isinstance(node, IMPORTS) else []
 
 
+def provided(source: str) -> set[str]:
+    """What a cell defines or imports."""
+    return {*defined(source), *(name for node in statements(source) for name in introduced(node))}
+
+
 def imported(source: str) -> Iterator[str]:
     """The modules that a cell may import. `from a import b` gives both a and a.b."""
     for node in (inner for outer in statements(source) for inner in ast.walk(outer)):

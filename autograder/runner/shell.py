@@ -104,7 +104,7 @@ class Shell(InteractiveShell):
         shell = cls.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
         for name in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda line: print(NOT_INSTALLING), "line", name)
-        shell.db = {}  # type: ignore[assignment]  # what %cd remembers would go to a shared folder
+        shell.db = {}  # what %cd remembers would go to a shared folder
         warnings.showwarning = shell.show_warning
         return shell
 
