@@ -1,10 +1,13 @@
 import json
+import os
+import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import pytest
 from helpers import ROOT, plain_course
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from autograder.marking.submission import Result, mark_submission
 from autograder.runner.launcher import Launcher
@@ -69,3 +72,35 @@ def plain(grader_for, tmp_path_factory):
 @pytest.fixture(scope="module")
 def unit_one(grader_for):
     return grader_for(ROOT / "assignments", "01-tlu", seconds=2)
+
+
+@pytest.fixture(scope="module")  # no longer, since its event loop would be in other tests' way
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        assert not os.environ.get("CI"), "the browser tests may not be skipped in CI"
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file, paused. The test fails on a script error, or on a request for anything else."""
+    faults = []
+    with browser.new_context(offline=True, reduced_motion="reduce") as context:
+
+        def open_page(path):
+            page = context.new_page()
+            page.on("pageerror", faults.append)
+            page.on(
+                "request",
+                lambda r: r.url.startswith(("data:", path.as_uri())) or faults.append(r.url),
+            )
+            page.goto(path.as_uri())
+            return page
+
+        yield open_page
+    assert faults == []

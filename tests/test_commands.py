@@ -15,8 +15,8 @@ from autograder.cli import main as autograder
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
 from autograder.teach.mistakes import submission
-from course.cli import demo
 from course.cli import main as course
+from course.cli.demos import demo
 
 
 def test_every_command_has_an_example():

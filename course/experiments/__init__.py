@@ -1,1 +1,1 @@
-"""The runs behind `course demo`."""
+"""The runs behind `course demo` and `course reproduce`."""

@@ -9,6 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from course.views.page import page
 from course.views.style import FONT_SIZE
 
 
@@ -26,19 +27,13 @@ class Picture(Figure):
     def save(self, path: Path) -> None:
         """As .png, .gif, or an .html page that needs no other file."""
         if path.suffix.lower() == ".html":
-            path.write_text(self._page(), encoding="utf-8")
+            image = (
+                f'<img alt="{escape(self.alt)}" style="max-width:100%;max-height:97vh" '
+                f'src="data:image/png;base64,{self.png(dpi=150)}">'
+            )
+            path.write_text(page(self.alt, image), encoding="utf-8")
         else:
             self.savefig(path, dpi=120)
-
-    def _page(self) -> str:
-        alt = escape(self.alt)
-        return (
-            f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{alt}</title>'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">'
-            '<body style="margin:0;text-align:center">'
-            f'<img alt="{alt}" style="max-width:100%;max-height:100vh" '
-            f'src="data:image/png;base64,{self.png(dpi=150)}"></body></html>'
-        )
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         return {"image/png": self.png(), "text/plain": self.alt}, {"image/png": {"alt": self.alt}}

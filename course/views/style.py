@@ -2,7 +2,8 @@
 
 POSITIVE, NEGATIVE = "#0072b2", "#e69f00"  # blue fires or excites; orange is off or inhibits
 POSITIVE_TINT, NEGATIVE_TINT = "#d6e9f5", "#fdf0d5"
-WRONG, INK, FAINT = "#d55e00", "#222222", "#e4e4e4"
+WRONG, GREEN, PURPLE = "#d55e00", "#00694d", "#8e44ad"
+INK, QUIET, FAINT, WHITE = "#222222", "#666666", "#e4e4e4", "#ffffff"
 FONT_SIZE = 14  # large enough for a projector
 
 

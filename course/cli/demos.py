@@ -1,0 +1,72 @@
+"""`course demo`, and what all of its demos share."""
+
+import json
+import tempfile
+import webbrowser
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograder.errors import Refusal
+from course.experiments.demo import Demo
+
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+A_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+FORMATS = (".html", ".gif", ".png")
+UNITS = [
+    "tlu",
+    "perceptron",
+    "mlp",
+    "robot",
+    "wrens",
+    "cppn",
+    "neat",
+    "hyperneat",
+    "novelty",
+    "evoc",
+]
+
+
+@click.group(invoke_without_command=True, subcommand_metavar="[NAME] [OPTIONS]")
+@click.pass_context
+def demo(context: click.Context) -> None:
+    """Run a demo and open it. Without a NAME, list the demos.
+
+    Example: course demo tlu --save unit.png
+    """
+    if context.invoked_subcommand is None:
+        for name in sorted(demo.commands, key=UNITS.index):
+            click.echo(f"{name:12}{demo.commands[name].get_short_help_str(limit=80)}")
+
+
+def demo_command(run: Callable[..., Demo]) -> click.Command:
+    """Make `run` a demo, with the options that all demos share."""
+
+    @demo.command(run.__name__)
+    @click.option("--seed", type=click.IntRange(0), default=0, help="Where randomness starts.")
+    @click.option(
+        "--save", type=A_NEW_FILE, help="Write an .html, .gif or .png file; open nothing."
+    )
+    @click.option("--json", "as_json", is_flag=True, help="Print the figures; open nothing.")
+    @wraps(run)
+    def command(save: Path | None, as_json: bool, **options: Any) -> None:
+        if save and save.suffix.lower() not in FORMATS:
+            raise Refusal(
+                f"--save takes a file that ends in {', '.join(FORMATS)}, not {save.name}."
+            )
+        try:
+            result = run(**options)
+        except ValueError as error:  # the models check their own input
+            raise Refusal(str(error)) from error
+        click.echo(json.dumps(result.figures) if as_json else result.summary)
+        if save or not as_json:
+            path = save or Path(tempfile.mkdtemp(prefix="course-")) / f"{run.__name__}.html"
+            result.view().save(path)
+            click.echo(f"Wrote {path}", err=as_json)
+            if not save:
+                webbrowser.open(path.as_uri())
+
+    return command

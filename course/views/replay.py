@@ -1,0 +1,140 @@
+"""A recorded run: it plays in a notebook, and saves as one HTML file, a GIF or a still."""
+
+import base64
+import gzip
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image as Bitmap
+
+from course.views.page import page
+from course.views.raster import Raster, to_bitmap
+from course.views.shapes import Group, Image, Shape, Text
+
+CAPTION_HEIGHT = 40
+MAX_GIF_FRAMES = 150
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`shapes` show in this frame alone. `traces`, such as a step of a trail, stay from now on."""
+
+    caption: str
+    shapes: Sequence[Shape] = ()
+    traces: Sequence[Shape] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """Each frame is drawn as the stage, then all the traces so far, then its own shapes."""
+
+    title: str
+    stage: Sequence[Shape]
+    frames: Sequence[Frame]
+    width: int = 960
+    height: int = 540
+    fps: float = 5
+    switches: Mapping[str, bool] = field(default_factory=dict)  # each name, and whether it is on
+    chosen: str = ""  # the choice that is made at the start
+    poster: int = -1  # the frame for the still
+
+    def __repr__(self) -> str:
+        return f"{self.title}. {self.frames[self.poster].caption}"
+
+    def bitmaps(self, wanted: Iterable[int], scale: float = 1) -> Iterator[Bitmap.Image]:
+        """Some of the frames as pictures, in order, each with its caption."""
+        shown = {self.chosen, *(name for name, on in self.switches.items() if on)}
+        canvas = Raster(self.width, self.height + CAPTION_HEIGHT, shown, scale)
+        canvas.draw(self.stage)
+        numbers = {number % len(self.frames) for number in wanted}
+        for number, frame in enumerate(self.frames[: max(numbers) + 1]):
+            canvas.draw(frame.traces)
+            if number in numbers:
+                behind = canvas.pixels().copy()
+                size = min(18, 1.7 * self.width / max(len(frame.caption), 1))
+                middle = self.width / 2, self.height + CAPTION_HEIGHT / 2
+                canvas.draw([*frame.shapes, Text(*middle, frame.caption, size, align="middle")])
+                yield canvas.bitmap()
+                canvas.pixels()[:] = behind
+
+    def still(self, scale: float = 1) -> Bitmap.Image:
+        return next(self.bitmaps([self.poster], scale))
+
+    def html(self) -> str:
+        """The player, round a still that stays in sight wherever scripts are not allowed."""
+        still = _address(self.still())
+        script = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
+        run = base64.b64encode(gzip.compress(json.dumps(self._data()).encode(), 6, mtime=0))
+        return (
+            f'<div class="course-replay" data-lm-suppress-shortcuts data-run="{run.decode()}">'
+            f'<img alt="{escape(repr(self))}" style="max-width:100%" src="{still}">'
+            f"</div><script>{script}</script>"
+        )
+
+    def save(self, path: Path | str) -> None:
+        """As an .html page that needs no other file, an animated .gif, or a .png still."""
+        path = Path(path)
+        if path.suffix.lower() == ".html":
+            path.write_text(page(self.title, self.html()), encoding="utf-8")
+        elif path.suffix.lower() == ".gif":
+            spread = np.linspace(0, len(self.frames) - 1, MAX_GIF_FRAMES).round().astype(int)
+            method = Bitmap.Quantize.FASTOCTREE
+            first, *rest = (bitmap.quantize(method=method) for bitmap in self.bitmaps(spread))
+            times = [1000 / self.fps] * len(rest) + [2000]  # a pause before it starts again
+            first.save(path, save_all=True, append_images=rest, duration=times, loop=0)
+        else:
+            self.still(scale=1.5).save(path)
+
+    def savefig(self, file: Any, **_: Any) -> None:
+        """The still, as a matplotlib figure would write it. A failed check shows it this way."""
+        self.still(scale=0.8).save(file, format="png")
+
+    def _repr_html_(self) -> str:
+        return self.html()
+
+    def _data(self) -> dict[str, Any]:
+        """For the browser: the distinct shapes, and frames that refer to them by number."""
+        table: list[dict[str, Any]] = []
+        numbers: dict[Any, int] = {}
+
+        def number(shape: Shape) -> int:
+            is_group = isinstance(shape, Group)
+            key = type(shape), (each(shape[0]), *shape[1:]) if is_group else shape  # type: ignore[arg-type]
+            if key not in numbers:
+                fields = dict(zip(shape._fields, map(_rounded, key[1]), strict=True))
+                if isinstance(shape, Image):
+                    fields["rgb"] = _address(to_bitmap(shape))
+                numbers[key] = len(table)
+                table.append({"kind": type(shape).__name__, **fields})
+            return numbers[key]
+
+        def each(shapes: Iterable[Shape]) -> tuple[int, ...]:
+            return tuple(map(number, shapes))
+
+        frames = [[frame.caption, each(frame.shapes), each(frame.traces)] for frame in self.frames]
+        plain = {
+            name: getattr(self, name) for name in ("title", "width", "height", "fps", "chosen")
+        }
+        drawing = {"stage": each(self.stage), "frames": frames, "shapes": table}
+        return plain | drawing | {"switches": dict(self.switches), "poster": self.poster}
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_rounded(part) for part in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float):
+        return round(value, 1) if np.isfinite(value) else 0
+    return value
+
+
+def _address(bitmap: Bitmap.Image) -> str:
+    file = io.BytesIO()
+    bitmap.save(file, format="png")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
