@@ -22,6 +22,7 @@ UNITS = [
     "mlp",
     "robot",
     "wrens",
+    "elman",
     "cppn",
     "neat",
     "hyperneat",
@@ -61,6 +62,8 @@ def demo_command(run: Callable[..., Demo]) -> click.Command:
             result = run(**options)
         except ValueError as error:  # the models check their own input
             raise Refusal(str(error)) from error
+        if result.warning:
+            click.echo(result.warning, err=True)
         click.echo(json.dumps(result.figures) if as_json else result.summary)
         if save or not as_json:
             path = save or Path(tempfile.mkdtemp(prefix="course-")) / f"{run.__name__}.html"

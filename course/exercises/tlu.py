@@ -18,6 +18,7 @@ from course.networks import (
     two_layer,
 )
 from course.networks.boolean import row_name
+from course.networks.tlu import reaches
 
 check = Checks()
 Case = tuple[Any, ...]
@@ -77,7 +78,7 @@ def unit_and_input(rng: Generator, gaps: list[float], low: int, real: bool = Fal
 
 
 unit = check.function(
-    "tlu", lambda weights, threshold, x: TLU(weights, threshold)(x), forbid=[TLU.__call__]
+    "tlu", lambda weights, threshold, x: TLU(weights, threshold)(x), forbid=[TLU.__call__, reaches]
 )
 unit.cases(
     "small cases to do by hand",

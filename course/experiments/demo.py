@@ -15,3 +15,4 @@ class Demo:
     figures: dict[str, Any]  # what --json prints
     summary: str
     view: Callable[[], View]  # drawn only when asked for, since matplotlib is slow to import
+    warning: str = ""

@@ -85,7 +85,7 @@ SPELLINGS = {
     "and": r"and|\\land|\\wedge|\\cdot|&&?|[∧*·⋅]",
     "not": r"not|\\lnot|\\neg|[¬~!]",
     "prime": r"['’′]",
-    "input": r"x_?\{?\d+\}?",
+    "input": r"[a-z]_?\{?\d+\}?",
     "true": r"true|1",
     "false": r"false|0",
     "open": r"[(\[]",
@@ -96,10 +96,11 @@ TOKEN = re.compile("|".join(f"(?P<{kind}>{spelling})" for kind, spelling in SPEL
 MAX_LENGTH, MAX_NESTING = 50_000, 100
 
 
-def evaluate(formula: str, x: NDArray[np.int64]) -> Column:
+def evaluate(formula: str, x: NDArray[np.int64], name: str = "x") -> Column:
     """A typed formula's value on each row of x, shape (m, n). NOT binds tightest, and OR loosest.
 
-    `x1 and not x3`, `x1 & ~x3`, `x₁ ∧ ¬x₃` and `x1 x3'` all say the same.
+    `x1 and not x3`, `x1 & ~x3`, `x₁ ∧ ¬x₃` and `x1 x3'` all say the same. `name` is the
+    letter that the inputs go by.
     """
     if len(formula) > MAX_LENGTH:
         raise ValueError("the formula is too long")
@@ -133,10 +134,14 @@ def evaluate(formula: str, x: NDArray[np.int64]) -> Column:
                 raise ValueError(f"expected a closing bracket, but found {tokens[-1][1]}")
         elif kind in ("true", "false"):
             value = np.full(len(x), kind == "true")
-        elif kind == "input" and 1 <= (i := int(word.strip("x_{}"))) <= x.shape[1]:
+        elif (
+            kind == "input"
+            and word[0] == name
+            and 1 <= (i := int(word[1:].strip("_{}"))) <= x.shape[1]
+        ):
             value = x[:, i - 1] == 1
         else:
-            raise ValueError(f"expected one of x1 to x{x.shape[1]}, but found {word}")
+            raise ValueError(f"expected one of {name}1 to {name}{x.shape[1]}, but found {word}")
         while take("prime"):
             value = ~value
         return value

@@ -12,6 +12,12 @@ Vector = NDArray[np.float64]
 ROUNDING = 1e-14
 
 
+def reaches(w: Vector, x: Vector, θ: float) -> Any:
+    """Whether w·x ≥ θ. w has shape (n,), and x is one input or a table with one in each row."""
+    slack = ROUNDING * (abs(x) @ abs(w))
+    return x @ w >= θ - slack
+
+
 class TLU:
     """A unit that fires when its weighted sum reaches its threshold: f = 1 if w·x ≥ θ, else 0.
 
@@ -33,11 +39,10 @@ class TLU:
 
     def __call__(self, inputs: ArrayLike) -> Any:
         """One input, shape (n,), gives 0 or 1. Many inputs, shape (m, n), give shape (m,)."""
-        x, w, θ = np.asarray(inputs, dtype=float), self.weights, self.threshold
-        if x.shape[-1:] != w.shape:
+        x = np.asarray(inputs, dtype=float)
+        if x.shape[-1:] != self.weights.shape:
             raise ValueError(f"this unit has {self.n} inputs, but was given shape {x.shape}")
-        slack = ROUNDING * (abs(x) @ abs(w))
-        f = (x @ w >= θ - slack).astype(int)
+        f = reaches(self.weights, x, self.threshold).astype(int)
         return f if f.ndim else int(f)
 
     def folded(self) -> Vector:

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 from course.views.shapes import Circle, Image, Line, Point, Rect, Shape, Text, path
-from course.views.style import INK, NEGATIVE, POSITIVE, QUIET, number
+from course.views.style import INK, NEGATIVE, POSITIVE, QUIET, WHITE, number
 
 
 def shade(values: ArrayLike) -> NDArray[np.uint8]:
@@ -85,3 +85,10 @@ def _ticks(limits: tuple[float, float], count: float) -> Sequence[float]:
     whole = all(isinstance(limit, int) for limit in limits) and limits[1] - limits[0] > 1
     locator = MaxNLocator(max(2, int(count)), steps=[1, 2, 5, 10], integer=whole)
     return [t for t in locator.tick_values(*limits) if limits[0] - 1e-9 <= t <= limits[1] + 1e-9]
+
+
+def example(x: float, y: float, label: int, size: float = 6) -> Shape:
+    """A training example: a blue disc for 1, and an orange square for 0."""
+    if label:
+        return Circle(x, y, size, POSITIVE, WHITE)
+    return Rect(x - 0.9 * size, y - 0.9 * size, 1.8 * size, 1.8 * size, NEGATIVE, INK, 0.6)

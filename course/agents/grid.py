@@ -1,0 +1,140 @@
+"""The grid world: walls, dots to eat, and what a robot can sense."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+
+Cell = tuple[int, int]  # column, then row; rows count downwards
+Percept = tuple[int, ...]  # 1 for each sensor that is blocked
+
+MOVES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+# s1 s2 s3
+# s8  ·  s4
+# s7 s6 s5
+SENSORS = {
+    1: (-1, -1),
+    2: (0, -1),
+    3: (1, -1),
+    4: (1, 0),
+    5: (1, 1),
+    6: (0, 1),
+    7: (-1, 1),
+    8: (-1, 0),
+}
+SIDES = (2, 4, 6, 8)  # the sensors to the north, east, south and west
+MAX_SIDE = 200
+FOREIGN = re.compile(r"[^%#.oPG\d ]", re.IGNORECASE)
+
+
+def beside(cell: Cell, offset: Cell) -> Cell:
+    return cell[0] + offset[0], cell[1] + offset[1]
+
+
+def connected(start: Cell, offsets: Iterable[Cell], belongs: Callable[[Cell], bool]) -> set[Cell]:
+    """All the cells that can be reached from `start` by those steps, through cells that belong."""
+    found, frontier, steps = {start}, [start], list(offsets)
+    while frontier:
+        here = frontier.pop()
+        new = {cell for step in steps if belongs(cell := beside(here, step))} - found
+        found |= new
+        frontier += new
+    return found
+
+
+@dataclass(frozen=True, repr=False)
+class Maze:
+    """Everything outside the width and height counts as wall."""
+
+    width: int
+    height: int
+    walls: frozenset[Cell]
+    dots: frozenset[Cell]
+    start: Cell
+
+    @classmethod
+    def parse(cls, text: str) -> "Maze":
+        """From a picture: % or # is a wall, . a dot, P the start. o, G and digits are free cells."""
+        lines = [(n, line.rstrip()) for n, line in enumerate(text.splitlines(), 1) if line]
+        inside = [i for i, (_, line) in enumerate(lines) if line and not _is_title(line)]
+        lines = lines[inside[0] : inside[-1] + 1] if inside else []
+        for n, line in lines:
+            if foreign := FOREIGN.search(line):
+                raise ValueError(f"line {n} has {foreign[0]!r}; a maze is made of % . P and spaces")
+        rows = textwrap.dedent("\n".join(line for _, line in lines)).upper().split("\n")
+        width = max(map(len, rows))
+        if max(width, len(rows)) > MAX_SIDE:
+            raise ValueError(f"a maze can be up to {MAX_SIDE} cells each way")
+
+        def where(marks: str) -> list[Cell]:
+            return [(x, y) for y, row in enumerate(rows) for x, m in enumerate(row) if m in marks]
+
+        if len(starts := where("P")) != 1:
+            raise ValueError(f"a maze needs one P for the start, and this has {len(starts)}")
+        return cls(width, len(rows), frozenset(where("%#")), frozenset(where(".")), starts[0])
+
+    @classmethod
+    def read(cls, path: Path | str) -> "Maze":
+        """From a .lay file."""
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(4 * MAX_SIDE**2)
+        try:
+            if "\0" in text:
+                raise ValueError("it is not UTF-8 text")
+            return cls.parse(text)
+        except ValueError as error:
+            raise ValueError(f"{Path(path).name}: {error}") from error
+
+    def is_free(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height and cell not in self.walls
+
+    def sense(self, cell: Cell, sensors: Iterable[int] = SENSORS) -> Percept:
+        return tuple(int(not self.is_free(beside(cell, SENSORS[i]))) for i in sensors)
+
+    def move(self, cell: Cell, action: str) -> Cell:
+        """A move into a wall does nothing."""
+        ahead = beside(cell, MOVES[action])
+        return ahead if self.is_free(ahead) else cell
+
+    @cached_property
+    def reachable(self) -> list[Cell]:
+        return sorted(connected(self.start, MOVES.values(), self.is_free))
+
+    @cached_property
+    def tight_cells(self) -> list[Cell]:
+        """The one-cell gaps, in which a boundary follower can get stuck."""
+        return [cell for cell in self.reachable if is_tight(self.sense(cell))]
+
+    @cached_property
+    def boundaries(self) -> list[set[Cell]]:
+        """For the outer wall, then for each object: the reachable cells that touch it."""
+        frame = product(range(-1, self.width + 1), range(-1, self.height + 1))
+        blocked = {cell for cell in frame if not self.is_free(cell)}
+        found = []
+        while blocked:
+            wall = connected(min(blocked), SENSORS.values(), blocked.__contains__)
+            blocked -= wall
+            touching = {beside(cell, offset) for cell in wall for offset in SENSORS.values()}
+            found.append(touching.intersection(self.reachable))
+        return [boundary for boundary in found if boundary]
+
+    def __repr__(self) -> str:
+        marks = dict.fromkeys(self.walls, "%") | dict.fromkeys(self.dots, ".") | {self.start: "P"}
+        rows = ([marks.get((x, y), " ") for x in range(self.width)] for y in range(self.height))
+        return "\n".join(map("".join, rows))
+
+
+def is_tight(s: Percept) -> bool:
+    """Whether two opposite sides are blocked, or the eight neighbours hold two separate walls."""
+    is_corner = [i % 2 == 0 for i in range(8)]
+    ring = [s[i] or (is_corner[i] and s[i - 1] and s[i + 1]) for i in range(8)]
+    arcs = sum(bool(ring[i] and not ring[i - 1]) for i in range(8))
+    return bool(arcs > 1 or (s[1] and s[5]) or (s[3] and s[7]))
+
+
+def _is_title(line: str) -> bool:
+    """A line of words above or below the maze."""
+    return bool(re.search(r"[^\W\doOpPgG]", line)) and not line.endswith("%")

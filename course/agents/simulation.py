@@ -1,0 +1,89 @@
+"""Runs a robot in a maze. The robot gets its percept and nothing else."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from course.agents.grid import MOVES, SENSORS, Cell, Maze, Percept
+
+Outcome = Literal["ate every dot", "began to repeat itself", "stopped", "ran out of steps"]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A robot's action, or None to stop, with its reasons for the player to show."""
+
+    action: str | None
+    features: Mapping[str, float] = field(default_factory=dict)
+    fired: int | None = None  # which of the robot's rules
+    mapped: Mapping[Cell, int] = field(default_factory=dict)  # cells that are new to its map
+
+
+class Robot:
+    """A plain function from eight sensor values to an action can stand in for one of these."""
+
+    sensors: Sequence[int] = tuple(SENSORS)
+    rules: Sequence[str] = ()
+    memory: Hashable = ()  # all that it carries from one step to the next
+
+    def __call__(self, percept: Percept) -> Decision:
+        raise NotImplementedError
+
+
+class Step(NamedTuple):
+    cell: Cell
+    decision: Decision  # what the robot did from there
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    maze: Maze
+    sensors: Sequence[int]
+    rules: Sequence[str]
+    steps: list[Step]
+    end: Cell
+    outcome: Outcome
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [*(step.cell for step in self.steps), self.end]
+
+    @property
+    def dots_left(self) -> int:
+        return len(self.maze.dots.difference(self.cells))
+
+    def __repr__(self) -> str:
+        left = f", with {self.dots_left} dots left" if self.dots_left else ""
+        return f"The robot {self.outcome} after {len(self.steps)} moves{left}."
+
+
+def simulate(
+    maze: Maze, robot: Robot | Callable[[Percept], str], max_steps: int | None = None
+) -> Run:
+    """Until the dots are gone, or the robot is back in the same cell with the same memory."""
+    known = robot if isinstance(robot, Robot) else Robot()
+    limit = 8 * len(maze.reachable) if max_steps is None else max_steps
+    cell, dots = maze.start, set(maze.dots)
+    steps: list[Step] = []
+    seen: set[tuple[Cell, Hashable]] = set()
+
+    def ending(outcome: Outcome) -> Run:
+        return Run(maze, known.sensors, known.rules, steps, cell, outcome)
+
+    while True:
+        dots.discard(cell)
+        if maze.dots and not dots:
+            return ending("ate every dot")
+        if known is robot and (cell, known.memory) in seen:  # a function may have hidden memory
+            return ending("began to repeat itself")
+        if len(steps) >= limit:
+            return ending("ran out of steps")
+        seen.add((cell, known.memory))
+        choice = robot(maze.sense(cell, known.sensors))
+        decision = choice if isinstance(choice, Decision) else Decision(choice)
+        if decision.action is None:
+            return ending("stopped")
+        if decision.action not in MOVES:
+            raise ValueError(f"a robot can go {', '.join(MOVES)}, but not {decision.action!r}")
+        steps.append(Step(cell, decision))
+        cell = maze.move(cell, decision.action)

@@ -1,0 +1,60 @@
+"""Unit 2: a perceptron learns, or reports that it cannot."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from course.experiments.demo import Demo, View
+from course.experiments.results import NILSSON, Row, verdict
+from course.networks import TLU, BooleanFunction, all_inputs, perceptron, problems, separate
+from course.networks.training_file import read_examples
+
+RULES = {  # each with a rate that suits inputs of about ±1
+    "error-correction": (perceptron.error_correction, 1.0),
+    "widrow-hoff": (perceptron.widrow_hoff, 0.05),
+    "delta": (perceptron.generalised_delta, 1.0),
+}
+MAX_PRESENTATIONS = 300_000  # of an example, by default: a few seconds
+
+
+def demo(data: Path | None, rule: str, rate: float | None, epochs: int | None, seed: int) -> Demo:
+    (X, d), positive = (
+        read_examples(data) if data else (problems.two_sides(margin=0.05, seed=seed), "1")
+    )
+    function, usual_rate = RULES[rule]
+    epochs = epochs or max(1, min(10_000, MAX_PRESENTATIONS // len(X)))
+    result = perceptron.train(X, d, function, rate or usual_rate, epochs)
+
+    def view() -> View:
+        from course.views.perceptron import perceptron_replay
+
+        return perceptron_replay(X, d, result.history)
+
+    figures = {
+        "weights": [float(f"{w:.15g}") for w in result.unit.weights],
+        "threshold": float(f"{result.unit.threshold:.15g}"),
+        "updates": result.updates,
+        "converged": result.converged,
+        "outcome": result.outcome,
+        "mistakes": result.mistakes,
+        "examples": len(X),
+    }
+    return Demo(figures, f"{len(X)} examples; the unit should fire on {positive}.\n{result}", view)
+
+
+def reproduce() -> Iterator[Row]:
+    tables = all_inputs(8)
+    separable = np.array(
+        [isinstance(separate(BooleanFunction.from_outputs(3, d)), TLU) for d in tables]
+    )
+    outcomes = np.array([perceptron.train(all_inputs(3), d).outcome for d in tables])
+    learnt, cycled = (outcomes[separable] == "converged"), (outcomes[~separable] == "cycling")
+    yield Row(
+        "error correction converges if the examples are linearly separable",
+        f"{NILSSON}, chapter 3",
+        "always",
+        f"of the functions of 3 inputs, it learns {learnt.sum()} of the {len(learnt)} separable "
+        f"ones, and cycles on {cycled.sum()} of the other {len(cycled)}",
+        verdict(bool(learnt.all() and cycled.all())),
+    )

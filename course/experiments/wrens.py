@@ -1,0 +1,42 @@
+"""Unit 5: wrens learn two songs."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from course.agents.wrens import live
+from course.experiments.demo import Demo, View
+from course.experiments.results import Row, spread, verdict
+from course.networks.srn import SRN, Forgetful
+
+HOMEWORK = "Indiana University, homework 5, 2009"
+
+
+def demo(steps: int, context: bool, seed: int) -> Demo:
+    life = live(steps, network=SRN if context else Forgetful, seed=seed)
+
+    def view() -> View:
+        from course.views.wrens import wrens_replay
+
+        return wrens_replay(life)
+
+    error = life.mean_error()
+    figures = {"mean_error": None if math.isnan(error) else error, "trials": life.trials}
+    return Demo(figures, repr(life), view)
+
+
+def reproduce(seeds: int = 20) -> Iterator[Row]:
+    errors, without = (
+        [live(network=kind, seed=s).mean_error() for s in range(seeds)] for kind in (SRN, Forgetful)
+    )
+    yield Row(
+        "a wren's mean error after 25,000 steps",
+        HOMEWORK,
+        "about 0.12",
+        f"{spread(errors, 3)}; without context, {spread(without, 3)}",
+        verdict(False, abs(np.mean(errors) - 0.12) < 0.02),
+        seeds,
+        "The homework's songs and sizes are lost. Ours are our own, and the figure depends on "
+        "them, so agreement is no more than a likeness.",
+    )

@@ -1,0 +1,132 @@
+"""A robot's run: its trail in the maze, its sensors, its features and the rule that fires."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from course.agents.grid import MOVES, SENSORS, Cell, Maze, beside
+from course.agents.simulation import Decision, Run
+from course.views import style
+from course.views.chart import unit
+from course.views.replay import Frame, Replay
+from course.views.shapes import Circle, Group, Line, Point, Rect, Shape, Text, arrow
+from course.views.style import FAINT, INK, NEGATIVE, POSITIVE, QUIET, WHITE, WRONG
+
+WALL, FOG = "#3b4252", "#ffffffc8"
+PANEL = 610  # where the robot's mind is shown
+MAX_FRAMES, MAX_RULES_SHOWN = 3000, 12
+
+
+@dataclass(frozen=True)
+class Board:
+    maze: Maze
+
+    @property
+    def side(self) -> float:
+        return min(580 / self.maze.width, 490 / self.maze.height, 70)
+
+    def centre(self, cell: Cell) -> Point:
+        across, down = cell[0] + 0.5 - self.maze.width / 2, cell[1] + 0.5 - self.maze.height / 2
+        return 300 + across * self.side, 255 + down * self.side
+
+    def square(self, cell: Cell, fill: str, edge: str = "", line: float = 1) -> Rect:
+        x, y = self.centre(cell)
+        return Rect(x - self.side / 2, y - self.side / 2, self.side, self.side, fill, edge, line)
+
+    def contents(self, cell: Cell) -> list[Shape]:
+        if not self.maze.is_free(cell):
+            return [self.square(cell, WALL, WALL)]
+        dot = [Circle(*self.centre(cell), self.side / 7, NEGATIVE, INK, 0.6)]
+        return [self.square(cell, WHITE, FAINT), *(dot if cell in self.maze.dots else [])]
+
+
+def robot_replay(run: Run, trouble: int | None = None) -> Replay:
+    """`trouble` is a step to ring in red, and to show as the still."""
+    maze, board, cells = run.maze, Board(run.maze), run.cells
+    stage = [
+        s for x in range(maze.width) for y in range(maze.height) for s in board.contents((x, y))
+    ]
+    if maze.tight_cells:
+        stage += [board.square(cell, WRONG + "38") for cell in maze.tight_cells]
+        stage.append(
+            Text(
+                300,
+                522,
+                "Red: tight spaces, which can trap a boundary follower",
+                16,
+                WRONG,
+                "middle",
+            )
+        )
+    mapping = any(step.decision.mapped for step in run.steps[:1])
+    if mapping:
+        stage.append(Group((Rect(0, 0, 600, 505, FOG),), when="show only its map"))
+    stage += [Text(PANEL, 20, "sensors", 16, bold=True), Text(PANEL, 215, "rules", 16, bold=True)]
+
+    frames, dots = [], set(maze.dots)
+    for n, cell in enumerate(cells[:MAX_FRAMES]):
+        decision = run.steps[n].decision if n < len(run.steps) else Decision(None)
+        seen = (beside(maze.start, place) for place in decision.mapped)
+        inside = (c for c in seen if 0 <= c[0] < maze.width and 0 <= c[1] < maze.height)
+        traces = [shape for place in inside for shape in board.contents(place)]
+        if cell in dots:
+            dots.remove(cell)
+            traces.append(Circle(*board.centre(cell), board.side / 5, WHITE))
+        trail = board.centre(cells[max(n - 1, 0)]), board.centre(cell)
+        traces.append(Line(trail, POSITIVE + "90", board.side / 8))
+        shapes = [
+            *_body(board, cell, decision.action),
+            _sensors(dict(zip(run.sensors, maze.sense(cell, run.sensors), strict=True))),
+            _features(decision.features),
+            _rules(run, decision.fired),
+        ]
+        if n == trouble:
+            shapes.append(Circle(*board.centre(cell), board.side * 0.8, edge=WRONG, line=4))
+        doing = f"Step {n + 1}: {decision.action}. {len(dots)} dots left"
+        frames.append(Frame(doing if decision.action else repr(run), shapes, traces))
+    switches = {"show only its map": True} if mapping else {}
+    poster = -1 if trouble is None else min(trouble, len(frames) - 1)
+    return Replay("A robot in a maze", stage, frames, fps=4, switches=switches, poster=poster)
+
+
+def _body(board: Board, cell: Cell, action: str | None) -> list[Shape]:
+    (x, y), side = board.centre(cell), board.side
+    shapes: list[Shape] = [Circle(x, y, 0.4 * side, POSITIVE, WHITE, 2)]
+    if action:
+        dx, dy = (0.28 * side * part for part in MOVES[action])
+        shapes.append(arrow((x - dx, y - dy), (x + dx, y + dy), WHITE, side / 12))
+    return shapes
+
+
+def _sensors(percept: Mapping[int, int]) -> Group:
+    shapes: list[Shape] = [Circle(0, 0, 13, POSITIVE)]
+    for i, blocked in percept.items():
+        x, y = (40 * part for part in SENSORS[i])
+        shapes.append(Rect(x - 19, y - 19, 38, 38, WALL if blocked else WHITE, QUIET))
+        shapes.append(Text(x, y, f"s{i}", 16, WHITE if blocked else QUIET, "middle"))
+    return Group(tuple(shapes), PANEL + 60, 100)
+
+
+def _features(features: Mapping[str, float]) -> Group:
+    """Four to a row, with a new row for each letter: hidden units above hand-made features."""
+    shapes: list[Shape] = [Text(-18, -35, "features", 16, bold=True)] if features else []
+    kinds = groupby(features, key=lambda name: name.rstrip("0123456789") if name[1:] else "")
+    row = 0.0
+    for _, group in kinds:
+        names = list(group)
+        for i, name in enumerate(names):
+            x, y = 46 * (i % 4), 38 * (row + i // 4)
+            ink = WHITE if features[name] > 0.6 else INK
+            shapes += [unit(x, y, features[name], 17), Text(x, y, name, 14, ink, "middle")]
+        row += (len(names) + 3) // 4 + 0.25
+    return Group(tuple(shapes), PANEL + 175, 55)
+
+
+def _rules(run: Run, fired: int | None) -> Group:
+    first = max(0, (fired or 0) - MAX_RULES_SHOWN + 1)
+    shapes: list[Shape] = []
+    for row, rule in enumerate(run.rules[first : first + MAX_RULES_SHOWN]):
+        if first + row == fired:
+            shapes.append(Rect(-6, 25 * row - 12, 345, 25, style.POSITIVE_TINT, POSITIVE))
+        shapes.append(Text(0, 25 * row, rule, min(17, 610 / len(rule))))
+    return Group(tuple(shapes), PANEL, 246)

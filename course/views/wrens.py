@@ -1,0 +1,177 @@
+"""The wrens' world, a female's network, and her predictions over a visit."""
+
+import cmath
+import itertools
+
+import numpy as np
+
+from course.agents.wrens import FEMALES, MALES, SIZE, SOUNDS, WINDOW, Life, one_hot
+from course.networks.activations import Array
+from course.views import style
+from course.views.chart import Chart, unit
+from course.views.picture import Picture, label
+from course.views.replay import Frame, Replay
+from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, arrow, path
+from course.views.style import GREEN, INK, PURPLE, QUIET, WHITE, WRONG
+
+SENSES = "show senses"
+FIELD = 25, 45  # the world's top left corner
+PANEL = 610, 75  # the network's
+
+
+def wrens_replay(life: Life) -> Replay:
+    """Only the first and the last steps are played, so a long run makes a small file."""
+    steps = len(life.errors)
+    played = [step for step in range(steps) if not WINDOW <= step < steps - WINDOW]
+    chart = Chart(570, 385, 360, 100, (0, steps), (0, 0.5))
+    edges = np.linspace(0, 1, min(25, steps) + 1)
+    means = np.array([life.mean_error(a, b) for a, b in itertools.pairwise(edges)])
+    middles, known = steps * (edges[1:] + edges[:-1]) / 2, np.isfinite(means)
+    stage = [
+        Rect(*FIELD, SIZE, SIZE, "#f3f7ee", QUIET),
+        Text(FIELD[0], 22, "Purple males sing. Click a green female to see her network.", 15),
+        *chart.axes("steps", "mean error of all four"),
+        chart.curve(middles[known], means[known], WRONG),
+        Text(
+            FIELD[0],
+            518,
+            f"Trials: {sum(life.trials):,}. Error in the last tenth: {life.mean_error():.3f}",
+            16,
+        ),
+    ]
+    frames = []
+    for step in played:
+        world = [*_males(life, step), *(_female(life, step, f) for f in range(FEMALES))]
+        shapes = [
+            Group(tuple(world), *FIELD),
+            *(Group(_network(life, step, f), *PANEL, when=_name(f)) for f in range(FEMALES)),
+            chart.curve([step, step], chart.ys, INK, 1.5),
+        ]
+        age = "Early" if step < WINDOW else "Late"
+        frames.append(Frame(f"{age}: step {step + 1:,} of {steps:,}", shapes))
+    step, female = max(life.activations, default=(played[-1], 0))
+    return Replay(
+        "Wrens learning songs",
+        stage,
+        frames,
+        fps=4,
+        switches={SENSES: False},
+        chosen=_name(female),
+        poster=played.index(step),
+    )
+
+
+def _name(female: int) -> str:
+    return f"wren {female + 1}"
+
+
+def _bird(colour: str, heading: float) -> tuple[Shape, ...]:
+    def part(fill: str, *corners: complex) -> Line:
+        turned = (corner * cmath.rect(1, heading) for corner in corners)
+        return Line(path((z.real, z.imag) for z in turned), "", 0, fill)
+
+    beak, tail = part(style.NEGATIVE, 21, 10 + 5j, 10 - 5j), part(colour, -6, -23 + 7j, -23 - 7j)
+    return beak, tail, Circle(0, 0, 13, colour)
+
+
+def _males(life: Life, step: int) -> list[Shape]:
+    shapes: list[Shape] = []
+    for (x, y), song, sound in zip(MALES, life.world.songs, life.world.sung[step], strict=True):
+        shapes += [
+            Group(_bird(PURPLE, 0), x, y),
+            Text(x + 22, y - 24, SOUNDS[sound], 26, PURPLE, "middle", bold=True),
+            Text(x, y + 26, song, 15, PURPLE, "middle"),
+        ]
+    return shapes
+
+
+def _female(life: Life, step: int, female: int) -> Group:
+    world, name = life.world, _name(female)
+    hearing = world.heard[step, female] >= 0
+    senses = Circle(0, 0, world.radius, GREEN + "30" if hearing else "", GREEN)
+    number = Text(0, 0, str(female + 1), 15, WHITE, "middle", bold=True)
+    body = Group((*_bird(GREEN, world.headings[step, female]), number), chooses=name)
+    ring = Group((Circle(0, 0, 25, edge=WRONG, line=2.5),), when=name)
+    x, y = world.positions[step, female]
+    return Group((Group((senses,), when=SENSES), ring, body), x, y)
+
+
+def _network(life: Life, step: int, female: int) -> tuple[Shape, ...]:
+    """As the signal flows, from the bottom up, with the targets above the outputs."""
+    heard, a = life.world.heard[step, female], life.activations.get((step, female))
+    n = len(SOUNDS)
+    if a:
+        state = f"hears {SOUNDS[heard]}, error {life.errors[step, female]:.2f}"
+        rows = [one_hot(SOUNDS[heard]), a[-1], a[1], a[0][:n], a[0][n:]]
+    else:
+        state = f"hears {SOUNDS[heard]}, no trial yet" if heard >= 0 else "silence, no trial"
+        rows = [np.zeros(size) for size in (n, n, 8, n, 8)]
+
+    def layer(values: Array, x: float, y: float, letters: str = "") -> Group:
+        units = [unit(27 * i, 0, value, 12) for i, value in enumerate(values)]
+        names = [
+            Text(27 * i, 0, letter, 14, WHITE if values[i] > 0.6 else INK, "middle")
+            for i, letter in enumerate(letters)
+        ]
+        return Group((*units, *names), x, y)
+
+    return (
+        Text(-70, -50, f"Wren {female + 1}: {state}", 18, GREEN, bold=True),
+        layer(rows[0], 95, 0, SOUNDS),
+        layer(rows[1], 95, 32, SOUNDS),
+        layer(rows[2], 41, 115),
+        layer(rows[3], -20, 200, SOUNDS),
+        layer(rows[4], 115, 200),
+        WIRING,
+    )
+
+
+WIRING = Group(
+    (
+        Text(70, 0, "target", 16, align="end"),
+        Text(70, 32, "output", 16, align="end"),
+        Text(18, 115, "hidden", 16, align="end"),
+        Text(20, 230, "last sound", 16, align="middle"),
+        Text(210, 230, "context", 16, align="middle"),
+        arrow((135, 97), (135, 50), QUIET),
+        arrow((30, 182), (85, 134), QUIET),
+        arrow((200, 182), (165, 134), QUIET),
+        Line(((248, 115), (290, 115), (290, 160)), QUIET, 2, dashed=True),
+        arrow((290, 160), (290, 184), QUIET, 2.5),
+        Text(285, 100, "copy", 15, QUIET, "middle"),
+    )
+)
+
+
+def draw_visit(life: Life, female: int = 0, visit: int = -1) -> Picture:
+    """Her predictions as she approaches, listens and leaves, beside the mean of all late visits.
+
+    `visit` counts her visits of six steps or more: 0 is the first, and −1 the last.
+    """
+    long = [steps for steps in life.visits(female) if len(steps) >= 6]
+    if not -len(long) <= visit < len(long):
+        raise ValueError(f"wren {female + 1} made {len(long)} visits of six steps or more")
+    chosen = long[visit]
+    steps = np.arange(max(chosen.start - 2, 0), min(chosen.stop + 2, len(life.errors)))
+    heard = life.world.heard[steps, female]
+    picture = Picture(
+        "A wren's predictions over one visit, and the mean error by position", 12, 5.5
+    )
+    axes = picture.subplot_mosaic([["outputs", "mean"], ["errors", "mean"]], width_ratios=[2, 1])
+
+    outputs, x = axes["outputs"], np.arange(len(steps))
+    outputs.imshow(life.predictions[steps, female].T, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    outputs.scatter(
+        x[heard >= 0], heard[heard >= 0], s=170, c="none", edgecolors=style.NEGATIVE, linewidths=3
+    )
+    outputs.set(yticks=range(len(SOUNDS)), yticklabels=list(SOUNDS), xticks=[])
+    label(outputs, "", "output unit", "prediction (dark is high); the ring is what came")
+    axes["errors"].bar(x, np.nan_to_num(life.errors[steps, female]), color=WRONG)
+    axes["errors"].set(xticks=x, xticklabels=[SOUNDS[s] if s >= 0 else "–" for s in heard])
+    axes["errors"].set(xlim=outputs.get_xlim(), ylim=(0, 0.7))
+    label(axes["errors"], f"what she hears, from step {steps[0] + 1:,} (– is silence)", "error")
+
+    by_position = life.error_by_position()
+    axes["mean"].bar(np.arange(2, len(by_position) + 2), by_position, color=WRONG)
+    label(axes["mean"], "sound of the visit", "mean error", "all visits in the last fifth")
+    return picture
