@@ -470,3 +470,24 @@ def test_the_demo_leaves_the_course_alone(course, tmp_path):
     assert "ps: 8 graded" in said
     assert len(list(tmp_path.glob("autograder-demo-*/feedback/*/ps/ps.html"))) == 8
     assert sorted(course.rglob("*")) == before
+
+
+def test_a_late_penalty_follows_hand_marks_without_a_regrade(course):
+    write(course / "nbgrader_config.py", "c.LateSubmissionPlugin.penalty_method = 'zero'")
+    hand_in(course, "a", solved())
+    hand_in(course, "a", "2030-01-02 00:00", "timestamp.txt")
+    regrade(course)
+    sql(course, "UPDATE assignment SET duedate = '2030-01-01 00:00:00.000000'")
+    sql(course, BY_HAND, 3, "why")
+    assert table(course)["a"][0] == "0.0"
+
+
+def test_a_test_added_after_release_is_no_fault_of_the_students(course):
+    book = solved(double=WRONG)
+    hand_in(course, "a", book | {"cells": [*book["cells"], cell("")]})
+    release(Assignment(Course(course), "ps"))
+    change_source(
+        course, lambda book: book["cells"].append(graded("new", 1, "lines('')") | {"id": "n"})
+    )
+    assert "1 graded" in regrade(course)
+    assert "repaired" not in feedback(course)

@@ -13,7 +13,8 @@ from autograder.runner.session import Output, Ran, checked_image
 
 TAG = re.compile(r"<(?=[A-Za-z/!?])")
 LINK = re.compile(
-    r"\](?=:|\((?!(https?://|attachment:)[^\s\"'<>()]+\)|[\w./ -]+\.(png|jpe?g|gif)\)))"
+    r"\](?=:|\((?!(https?://|attachment:|data:image/(png|jpeg|gif);base64,)"
+    r"[^\s\"'<>()]+\)|[\w./ -]+\.(png|jpe?g|gif)\)))"
 )
 MACRO = re.compile(r"\\(?=href|unicode|style|class|cssId|require|csname|def|let|newcommand)")
 

@@ -16,6 +16,7 @@ from autograder.errors import Refusal
 from autograder.notebooks import names
 from autograder.notebooks.template import Slot, Template
 from autograder.runner.harden import harden
+from autograder.runner.liars import CLAIM
 from autograder.runner.session import Error, Ran, Session
 
 
@@ -82,13 +83,16 @@ def run_test(session: Session, slot: Slot, template: Template) -> Ran:
         code = harden(names.as_python(slot.source), template.trusted)
     except SyntaxError as error:
         raise Refusal(f"Test {slot.label} is not valid Python: {error.msg}.") from error
-    wildcards = any("ANY" in names.mentioned(test.source) for test in template.tests)
-    return session.run("test", code=code, wildcards=wildcards, trusted=bindings(slot, template))
+    return session.run("test", code=code, shown=slot.shown, **_hardening(template))
 
 
-def bindings(slot: Slot, template: Template) -> list[str]:
-    """The trusted names that one of the instructor's cells binds."""
-    return sorted(names.provided(slot.source) & template.trusted)
+def run_supplied(session: Session, slot: Slot, template: Template) -> Ran:
+    return session.run("supplied", source=slot.source, **_hardening(template))
+
+
+def _hardening(template: Template) -> dict[str, object]:
+    wildcards = any("ANY" in slot.source for slot in template.slots)  # unittest.mock's
+    return {"trusted": sorted(template.trusted), "wildcards": wildcards}
 
 
 def judge_test(slot: Slot, ran: Ran, discreet: bool) -> Mark:
@@ -98,7 +102,8 @@ def judge_test(slot: Slot, ran: Ran, discreet: bool) -> Mark:
     """
     name, points = slot.grade_id, slot.points
     if ran.error:
-        return Mark(0.0, _failure(slot, ran.error, discreet))
+        lied = [f"In {slot.label}, {CLAIM}."] if ran.error.message == CLAIM else []
+        return Mark(0.0, _failure(slot, ran.error, discreet), lied)
     reviews = [f"Test {slot.label} passed, but wrote to stderr."] if ran.stderr else []
     if ran.value is None or ran.value == points:
         return Mark(points, Outcome(name, "passed", "passed", 1.0), reviews)

@@ -18,7 +18,14 @@ UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 MAX_DEATHS = 5
 SPARE_CELLS = 5  # a notebook gets the time of the instructor's code cells, and this many more
 # Errors that right code can meet here and not at home.
-OUR_DOING = {"PermissionError", "BlockingIOError", "OSError", "ModuleNotFoundError", "URLError"}
+OUR_DOING = {
+    "PermissionError",
+    "MemoryError",
+    "BlockingIOError",
+    "OSError",
+    "ModuleNotFoundError",
+    "URLError",
+}
 
 
 @dataclass(frozen=True)
@@ -109,7 +116,7 @@ class Runner:
                     return False
             if context.keep_files:
                 session.warden.kill("finished")
-                self.result.files = read_files(session.folder)
+                self.result.files = read_files(session.folder, limited=False)
         return True
 
     def _step(self, session: Session, index: int, step: Step) -> None:
@@ -122,9 +129,9 @@ class Runner:
         if step.own or slot is None:
             ran = session.run("own", source=step.source)
         else:
-            ran = session.run(
-                "supplied", source=step.source, trusted=judge.bindings(slot, template)
-            )
+            ran = judge.run_supplied(session, slot, template)
+            if slot.source != slot.shown:
+                self.result.public_until = min(self.result.public_until, index)
         self._keep(index, step, ran)
 
     def _test(self, session: Session, index: int, slot: Slot) -> None:
@@ -165,6 +172,8 @@ class Runner:
             self.result.repairs.append(f"{label} ran out of time and was interrupted.")
         if ran.left_processes:
             doubts.append(f"{label} left processes running, which were stopped.")
+        if step.own and "chmod" in step.source:
+            doubts.append(f"{label} uses chmod, which has no effect during grading.")
         if ran.moved:
             doubts.append(f"{label} changed the working folder.")
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from autograder.checks.seeding import seed_from
@@ -122,26 +123,50 @@ def placeholder(template: Template, stamp: str) -> Marked:
     return Marked(executed=json.dumps(notebook).encode())
 
 
-def answer_digests(template: Template, steps: list[Step]) -> dict[str, str]:
+def answer_digests(steps: list[Step]) -> dict[str, str]:
     """For each cell that a person can mark, a digest of the work that they would be marking."""
-    own = [step for step in steps if (step.slot is None or step.slot.is_answer)]
-    code = [squeezed(step.source) for step in own if step.type == "code"]
-    added = [squeezed(step.source) for step in own if step.slot is None]
+    own = [step for step in steps if step.slot is None or step.slot.is_answer]
     digests = {}
-    for slot in (slot for slot in template.slots if slot.grade_id):
-        answer = [squeezed(step.source) for step in own if step.slot is slot]
-        digests[slot.grade_id] = digest({}, *(code if slot.is_test else answer or added))[:16]
+    for index, step in enumerate(steps):
+        if (slot := step.slot) and slot.grade_id:
+            if slot.is_test:
+                work = [other for other in own if other.type == "code"]
+            elif slot.is_answer:
+                work = [step, *_written_nearby(steps, index)]
+            else:
+                work = [other for other in own if other.slot is None]
+            texts = (f"{squeezed(w.source)}{w.attachments}" for w in work if w.source.strip())
+            digests[slot.grade_id] = digest({}, *texts)[:16]
     return digests
 
 
+def _written_nearby(steps: list[Step], index: int) -> list[Step]:
+    """What a student wrote round an answer cell, as far as the next answer or test either way."""
+
+    def is_between(step: Step) -> bool:
+        return not (step.slot and (step.slot.is_answer or step.slot.is_test))
+
+    above, below = (
+        takewhile(is_between, reversed(steps[:index])),
+        takewhile(is_between, steps[index + 1 :]),
+    )
+    near = [
+        step
+        for step in above
+        if step.type != "code" or (steps[index].type == "code" and not step.slot)
+    ]
+    return [step for step in [*near, *below] if step.own and step.source.strip()]
+
+
 def _marked(template: Template, run: Run, stamp: str) -> Marked:
-    blank = set()
-    for step, after in zip(run.steps, [*run.steps[1:], None], strict=True):
-        continued = after is not None and after.slot is None and after.source.strip()
-        if step.slot and step.slot.is_answer and step.slot.untouched(step.source) and not continued:
-            blank.add(step.slot.grade_id)
+    blank = {
+        slot.grade_id
+        for index, step in enumerate(run.steps)
+        if (slot := step.slot) and slot.is_answer and slot.untouched(step.source)
+        if not _written_nearby(run.steps, index)
+    }
     executed = json.dumps(executed_notebook(template, run, stamp)).encode()
-    return Marked(run.marks, blank, answer_digests(template, run.steps), executed)
+    return Marked(run.marks, blank, answer_digests(run.steps), executed)
 
 
 def _working_files(job: Job, files: Files, found: list[Candidate]) -> Files:

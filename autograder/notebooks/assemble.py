@@ -122,13 +122,19 @@ class Assembler:
     def _report(self, anchors: dict[int, int]) -> None:
         repairs, doubts = self.result.repairs, self.result.doubts
         placed = set(self.chosen.values()) | self.copies
-        added = [c for i, c in enumerate(self.cells) if i not in placed and c.type == "code"]
+        added = [
+            c
+            for i, c in enumerate(self.cells)
+            if i not in placed and c.type == "code" and c.source.strip()
+        ]
         added_names = {name for cell in added for name in names.defined(cell.source)}
         copied = {self.found.slots[c] for c in self.copies}
         unlabelled = 0
         for s, slot in enumerate(self.slots):
             c = self.chosen.get(s)
             runs = slot.type == "code" and not slot.skipped
+            if c is None and slot.is_new and not slot.is_answer:
+                continue
             if c is None:
                 if slot.is_answer:
                     notes = self.result.reviews if slot.points else doubts

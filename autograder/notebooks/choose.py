@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from autograder.notebooks.assemble import Assembly, assemble
 from autograder.notebooks.cells import Cell, Unreadable, cells_of, dig, language, read_notebook
 from autograder.notebooks.files import Files, is_notebook
-from autograder.notebooks.match import Match, match
+from autograder.notebooks.match import DOUBTFUL, Match, match
 from autograder.notebooks.template import Template
 
 RECOGNISED, CERTAIN = 0.2, 0.5  # likeness
@@ -63,6 +63,11 @@ def identify(path: str, data: bytes, templates: list[Template]) -> Candidate:
         if language(notebook) != "python":
             raise Unreadable(f"is written in {language(notebook)}, and only Python can be graded")
         raise Unreadable("is not a notebook of this assignment" if cells else "has no cells")
+    theirs, ours = (
+        dig(m, "autograder", "assignment") for m in (notebook.get("metadata"), template.metadata)
+    )
+    if theirs and ours and theirs != ours:
+        found.likeness = min(found.likeness, DOUBTFUL)
     version = dig(notebook, "metadata", "autograder", "version")
     stamp = str(version)[:20] if version else None
     return Candidate(path, template, cells, found, stamp, language(notebook))
@@ -71,6 +76,9 @@ def identify(path: str, data: bytes, templates: list[Template]) -> Candidate:
 def choose(files: Files, templates: list[Template]) -> tuple[dict[str, list[Candidate]], list[str]]:
     """Each notebook's distinct candidates, the best first; and what is wrong with other files."""
     paths = sorted(filter(is_notebook, files), key=len)
+    paths = paths or [
+        path for path, data in files.items() if b'"nbformat"' in data and b'"cells"' in data
+    ]
     if len(paths) > MAX_CANDIDATES:
         raise Unreadable(f"The submission holds more than {MAX_CANDIDATES} notebooks.")
     candidates, problems = [], []

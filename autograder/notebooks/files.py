@@ -17,17 +17,30 @@ TOO_BIG = f"holds more than {MAX_BYTES // 2**20} MB, {MAX_FILES:,} files or {MAX
 LITTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", "._*", ".DS_Store", ".git", ".venv")
 
 
-def read_files(folder: Path, ignore: Sequence[str] = (), trusted: bool = False) -> Files:
-    """Every file under a folder. A student's links could lead anywhere, so they are left out."""
+def read_files(
+    folder: Path,
+    ignore: Sequence[str] = (),
+    *,
+    links: bool = False,
+    limited: bool = True,
+    given: Path | None = None,
+) -> Files:
+    """Every file under a folder. A student's links could lead anywhere, so they are left out.
+
+    Copies of the files in the folder `given` are the instructor's, and do not count to the limits.
+    """
     files: Files = {}
-    room = MAX_BYTES
-    for parent, folders, names in os.walk(folder, followlinks=trusted):
+    size = count = 0
+    for parent, folders, names in os.walk(folder, followlinks=links):
         folders[:] = sorted(name for name in folders if not _is_litter(name, ignore))
         for path in sorted(Path(parent, name) for name in names if not _is_litter(name, ignore)):
-            if path.is_file() and (trusted or not path.is_symlink()):
-                room -= path.stat().st_size
-                name = path.relative_to(folder)
-                if not trusted and (room < 0 or len(files) >= MAX_FILES or _too_deep(name.parts)):
+            if path.is_file() and (links or not path.is_symlink()):
+                name, length = path.relative_to(folder), path.stat().st_size
+                if not (
+                    given and (given / name).is_file() and (given / name).stat().st_size == length
+                ):
+                    size, count = size + length, count + 1
+                if limited and (size > MAX_BYTES or count > MAX_FILES or _too_deep(name.parts)):
                     raise Unreadable(f"The submission {TOO_BIG}.")
                 files[name.as_posix()] = path.read_bytes()
     return files
@@ -48,7 +61,7 @@ def unpack(files: Files) -> tuple[Files, list[str]]:
                 if not any(is_notebook(member.filename) for member in members):
                     continue
                 room -= sum(member.file_size for member in members)
-                if room < 0 or len(unpacked) + len(members) > MAX_FILES:
+                if room < 0 or len(unpacked) - len(files) + len(members) > MAX_FILES:
                     problems.append(f"{name} {TOO_BIG}.")
                     continue
                 for member in members:
@@ -72,7 +85,7 @@ def overlay(lower: Files, upper: Files) -> Files:
 
 
 def is_notebook(name: str) -> bool:
-    return ".ipynb" in PurePosixPath(name).name.lower()  # browsers add .txt or .json
+    return name.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json"))  # as browsers save it
 
 
 def _path(member: zipfile.ZipInfo) -> PurePosixPath:

@@ -13,6 +13,7 @@ from autograder.notebooks.cells import Cell, squeezed
 from autograder.notebooks.template import Slot, Template
 
 SIMILAR = 0.6  # the share of a supplied cell's words that an edited copy keeps
+DOUBTFUL = 0.3  # a likeness that is worth running, but not worth a zero
 MAX_WORDS = 400  # of each text, which bounds the time for comparing them
 
 
@@ -99,12 +100,18 @@ def _by_similarity(slots: list[Slot], cells: list[Cell], found: dict[int, int]) 
     for s in _open(slots, found):
         if not slots[s].is_answer:
             scores = {
-                c: similarity(slots[s].shown, cells[c].source)
+                c: max(similarity(slots[s].shown, cells[c].source), _fills_in(slots[s], cells[c]))
                 for c in _gap(s, len(cells), found)
                 if cells[c].type == slots[s].type
             }
             if scores and scores[best := max(scores, key=scores.__getitem__)] >= SIMILAR:
                 found[best] = s
+
+
+def _fills_in(slot: Slot, cell: Cell) -> float:
+    """A header's `NAME = ""` defines the same names once it is filled in."""
+    wanted = names.defined(slot.shown)
+    return SIMILAR if wanted and not slot.is_locked and wanted == names.defined(cell.source) else 0
 
 
 def _by_position(slots: list[Slot], cells: list[Cell], found: dict[int, int]) -> None:
@@ -150,7 +157,12 @@ def _likeness(slots: list[Slot], cells: list[Cell], found: dict[int, int]) -> fl
                 present.add(s)
         elif slot.untouched(source) or similarity(slot.shown, source) >= SIMILAR:
             present.add(s)
-    supplied = [s for s, slot in enumerate(slots) if not slot.is_answer]
+    # A test that shows only "this cell has hidden tests" is the same in every assignment.
+    supplied = [
+        s
+        for s, slot in enumerate(slots)
+        if not slot.is_answer and (not slot.is_test or names.statements(slot.shown))
+    ]
     tests = [s for s in supplied if slots[s].is_test]
     answers = [s for s, slot in enumerate(slots) if slot.is_answer and names.defined(slot.shown)]
     shares = [len(present.intersection(g)) / len(g) for g in (tests, answers) if g]
@@ -159,7 +171,8 @@ def _likeness(slots: list[Slot], cells: list[Cell], found: dict[int, int]) -> fl
         share = sum(size[s] for s in supplied if s in present) / sum(size[s] for s in supplied)
         shares.append(share / 2 if tests else share)  # a header is shared by every assignment
     if not answers:  # stubs that name nothing: look for the names that the tests ask about
-        asked = set().union(*(names.mentioned(slots[s].shown) for s in tests))
+        asked = set().union(*(names.mentioned(slot.source) for slot in slots if slot.is_test))
         asked -= set().union(*(names.defined(slot.shown) for slot in slots))
         shares += [0.25 for cell in cells if asked & names.defined(cell.source)]
-    return max(shares, default=float(bool(found)))
+    likeness = max(shares, default=float(bool(found)))
+    return min(likeness, DOUBTFUL) if answers and present.isdisjoint(answers) else likeness

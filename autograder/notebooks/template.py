@@ -34,6 +34,7 @@ class Slot:
     id: str
     metadata: dict[str, Any]
     attachments: dict[str, Any]
+    is_new: bool  # added since the assignment was released
 
     def flag(self, name: str) -> bool:
         return bool(dig(self.metadata, "nbgrader", name))
@@ -104,15 +105,23 @@ class Template:
         earlier: dict[str, Any] | None = None,
     ) -> "Template":
         """`master` has stubs and hidden tests, `release` only stubs, `source` the solutions."""
-        shown = {cell.grade_id: cell.source for cell in cells_of(release) if cell.grade_id}
+        graded, given = cells_of(master), cells_of(release)
+        shown = {cell.grade_id: cell.source for cell in given if cell.grade_id}
         old = {c.grade_id: c.source for c in (cells_of(earlier) if earlier else []) if c.grade_id}
         slots = []
-        for cell, raw in zip(cells_of(master), master["cells"], strict=True):
-            text = shown.get(cell.grade_id, cell.source)
+        for i, (cell, raw) in enumerate(zip(graded, master["cells"], strict=True)):
+            text = (
+                given[i].source
+                if len(given) == len(graded)
+                else shown.get(cell.grade_id, cell.source)
+            )
             texts = frozenset(map(squeezed, [text, old.get(cell.grade_id, text)]))
+            is_new = bool(old and cell.grade_id) and cell.grade_id not in old
             metadata = raw.get("metadata") or {}
             slots.append(
-                Slot(cell.type, cell.source, text, texts, cell.id, metadata, cell.attachments)
+                Slot(
+                    cell.type, cell.source, text, texts, cell.id, metadata, cell.attachments, is_new
+                )
             )
         code = [slot.source for slot in slots if slot.type == "code" and not slot.skipped]
         solutions = [
@@ -121,6 +130,12 @@ class Template:
             if cell["cell_type"] == "code" and dig(cell, "metadata", "nbgrader", "solution")
         ]
         imports = [module for text in code + solutions for module in names.imported(text)]
+        imports += [
+            f"{module}.{part}"  # these are loaded on first use, and the guard must see them before
+            for module in ("numpy", "pandas", "torch")
+            for part in ("testing", "linalg")
+            if module in imports and any(f".{part}." in text for text in code)
+        ]
         trusted = _trusted_names(slots, solutions)
         return cls(name, slots, release.get("metadata", {}), trusted, list(dict.fromkeys(imports)))
 
@@ -148,7 +163,7 @@ def _trusted_names(slots: list[Slot], solutions: list[str]) -> frozenset[str]:
         for node in ast.walk(statement)
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
-    starred = "*" in given or "*" in rebound  # `from numpy import *` replaces sum, abs and others
+    starred = "*" in rebound  # a solution's `from numpy import *` replaces sum, abs and others
     plain = set() if starred else {n for n in vars(builtins) if not n.startswith("__")}
     return frozenset((plain - NOT_BUILTINS | set(given)) - rebound)
 

@@ -111,15 +111,13 @@ class Child:
 
     def supplied(self, request: Message) -> Message:
         """Run a cell that the instructor wrote."""
-        with self.guard.pristine():
-            error = self.shell.run(request["source"])
-        self.guard.remember(request["trusted"])
+        error = self.guard.supplied(request["source"], request["trusted"], request["wildcards"])
         return self._report(error)
 
     def test(self, request: Message) -> Message:
         self.shell.begin()
-        value, error = self.guard.run(request["code"], request["wildcards"])
-        self.guard.remember(request["trusted"])
+        self.shell.remember_input(request["shown"])
+        value, error = self.guard.test(request["code"], request["trusted"], request["wildcards"])
         return self._report(error or self.shell.shown_error) | {"value": value}
 
     def _interrupt(self, *_: object) -> None:

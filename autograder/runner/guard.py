@@ -1,49 +1,62 @@
-"""Runs a plain nbgrader test among the student's objects, with the usual tricks undone.
+"""Runs the instructor's cells among the student's objects, with the usual tricks undone.
 
-This is hardening, not a boundary: the test shares a process with the student's code.
+This is hardening, not a boundary: a plain test shares a process with the student's code.
 """
 
-import asyncio
 import base64
 import builtins
 import inspect
 import marshal
 import numbers
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from autograder.runner.harden import GUARD, RESULT
+from autograder.runner.harden import GUARD, RESULT, TRUSTED, Hardener
+from autograder.runner.liars import LieDetector
 from autograder.runner.shell import Shell
 
-WATCHED = ("builtins", "math", "cmath", "operator", "numpy", "unittest", "json", "marshal")
+WATCHED = (
+    "builtins",
+    "math",
+    "cmath",
+    "operator",
+    "numpy",
+    "pandas",
+    "unittest",
+    "json",
+    "marshal",
+)
 WATCHED_WITHIN = (
-    "numpy.testing",
-    "numpy.linalg",
-    "unittest.case",
-    "pandas.testing",
-    "nose.tools",
-    "pandas._testing",
-    "pytest",
-    "_pytest.python_api",
+    *("numpy.testing", "numpy.linalg", "pandas.testing", "pandas._testing", "torch.testing"),
+    *("unittest.case", "nose.tools", "pytest", "_pytest.python_api"),
 )
 SHELL_HOOKS = ("ast_transformers", "input_transformers_post", "input_transformers_cleanup")
-DECOYS = [(-987_654, 456_789), (-9876.5, 4567.25), ("decoy", "other"), ([-987_654], [456_789, 1])]
-PLAIN = {int, float, bool, str, bytes, complex, type(None)}
-MAX_INSPECTED = 200
+_set = setattr  # bound now, before anything can patch it
+
+
+class Trusted(dict[str, object]):
+    """What names meant to the instructor, whatever the student has bound to them since."""
+
+    def __init__(self, notebook: dict[str, Any]) -> None:
+        super().__init__(vars(builtins))
+        self.notebook = notebook
+
+    def __missing__(self, name: str) -> object:
+        if name not in self.notebook:
+            raise NameError(f"name {name!r} is not defined")
+        return self.notebook[name]
 
 
 class Guard:
     def __init__(self, shell: Shell) -> None:
-        self.shell = shell
-        self.trusted: dict[str, object] = {}
-        self.wildcards = False
+        self.shell, self.namespace = shell, shell.user_ns
+        self.trusted = Trusted(self.namespace)
+        self.seen: dict[str, object] = {}  # the notebook's value for each trusted name
         self.modules = {
             name: module
             for name, module in sys.modules.items()
@@ -56,7 +69,7 @@ class Guard:
             (owner, vars(owner), name, value)
             for owner in owners
             for name, value in vars(owner).items()
-            if callable(value) and name != "_"
+            if (callable(value) or isinstance(value, ModuleType)) and name != "_"
         ]
         self.code = [(f, f.__code__) for *_, f in self.originals if type(f) is FunctionType]
         self.hooks = {name: list(getattr(shell, name)) for name in SHELL_HOOKS}
@@ -73,36 +86,35 @@ class Guard:
         sys.modules.update(self.modules)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), self.recursion_limit))
 
-    @contextmanager
-    def pristine(self) -> Iterator[None]:
-        """Inside, no hook of the student's rewrites or steers the instructor's code."""
-        sys.settrace(None)
-        sys.setprofile(None)
-        for name, hooks in self.hooks.items():
-            getattr(self.shell, name)[:] = hooks
-        self.shell.custom_exceptions = ()
-        yield
+    def supplied(self, source: str, trusted: list[str], wildcards: bool) -> BaseException | None:
+        """Run a cell of the instructor's that is not a test."""
+        hardener = Hardener(frozenset(trusted), judging=False)
+        self._prepare(trusted, wildcards)
+        self.shell.ast_transformers.append(hardener)
+        try:
+            error = self.shell.run(source)
+        finally:
+            with suppress(ValueError):  # IPython drops a transformer that fails
+                self.shell.ast_transformers.remove(hardener)
+        self.adopt("")
         # What the instructor's own cells change is the new normal.
         self.hooks = {name: list(getattr(self.shell, name)) for name in SHELL_HOOKS}
         self.originals = [(o, m, name, m[name]) for o, m, name, _ in self.originals if name in m]
+        return error
 
-    def remember(self, names: list[str]) -> None:
-        """Note what the instructor's imports and definitions bound, for tests to use later."""
-        namespace = self.shell.user_ns
-        self.trusted |= {name: namespace[name] for name in names if name in namespace}
-
-    def run(self, encoded: str, wildcards: bool) -> tuple[float | None, BaseException | None]:
+    def test(
+        self, encoded: str, trusted: list[str], wildcards: bool
+    ) -> tuple[float | None, BaseException | None]:
         """Run code from `harden`. Returns its last value, if a number, and its exception."""
-        namespace = self.shell.user_ns
         code = marshal.loads(base64.b64decode(encoded))
-        namespace[GUARD], namespace[RESULT], self.wildcards = self, None, wildcards
+        self.namespace[RESULT] = None
+        self._prepare(trusted, wildcards)
         try:
             with self.shell.builtin_trap:
-                with self.pristine():
-                    pending = eval(code, namespace)
-                    if code.co_flags & inspect.CO_COROUTINE:
-                        asyncio.run(pending)
-                value = namespace.pop(RESULT, None)
+                pending = eval(code, self.namespace)
+                if code.co_flags & inspect.CO_COROUTINE:
+                    self.shell.loop_runner(pending)
+                value = self.namespace.pop(RESULT, None)
                 if value is not None:
                     data, _ = self.shell.display_formatter.format(value)  # type: ignore[union-attr]
                     self.shell.outputs.add_bundle("result", data)
@@ -113,53 +125,28 @@ class Guard:
             with suppress(Exception):
                 self.shell.events.trigger("post_execute")  # shows figures, and closes them
 
-    def name(self, name: str) -> object:
-        """What a name meant to the instructor, whatever the student has bound to it since."""
-        for namespace in (self.trusted, vars(builtins), self.shell.user_ns):
-            if name in namespace:
-                return namespace[name]
-        raise NameError(f"name {name!r} is not defined")
+    def adopt(self, bound: str) -> None:
+        """Trust what the instructor's last statement bound, by name or as `import *` does."""
+        names = bound.split()
+        for name, before in self.seen.items():
+            if name in self.namespace and (name in names or self.namespace[name] is not before):
+                self.trusted[name] = self.seen[name] = self.namespace[name]
 
-    def honest(self, value: Any) -> Any:
-        """`value`, unless it or something in it claims to equal things that differ."""
-        if type(value) in PLAIN:
-            return value
-        items = [value]
-        for item in islice(items, MAX_INSPECTED):
-            if type(item) in PLAIN:
-                continue
-            if isinstance(item, dict):
-                items += islice(dict.values(item), MAX_INSPECTED)
-            elif type(item) in (list, tuple, set, frozenset):
-                items += islice(item, MAX_INSPECTED)
-            elif type(item) is np.ndarray and item.dtype == object:
-                items += list(item.flat[:MAX_INSPECTED])
-            allowed = self.wildcards and type(item).__module__ == "unittest.mock"
-            if not allowed and _equals_everything(item):
-                raise AssertionError("the result claims to be equal to everything")
-        return value
+    def _prepare(self, trusted: list[str], wildcards: bool) -> None:
+        """See that no hook of the student's rewrites or steers the instructor's code."""
 
+        def excused(kind: type) -> bool:
+            theirs = self.trusted.get(kind.__name__) is kind and kind.__module__ == "__main__"
+            return theirs or (wildcards and kind.__module__ == "unittest.mock")
 
-_set = setattr  # bound now, before anything can patch it
-
-
-def _equals_everything(item: Any) -> bool:
-    kind = type(item)
-    tests: list[Callable[[Any], Any]] = []
-    if not _built_in(kind.__eq__):
-        tests.append(lambda decoy: item == decoy)
-    if hasattr(kind, "__sub__") and not _built_in(kind.__sub__):
-        tests.append(lambda decoy: abs(item - decoy) < 1e-9)
-    for test in tests:
-        for pair in DECOYS:
-            with suppress(Exception):
-                if all(np.size(same := test(decoy)) and np.all(same) for decoy in pair):
-                    return True
-    return False
-
-
-def _built_in(method: object) -> bool:
-    return inspect.ismethoddescriptor(method) and hasattr(method, "__objclass__")
+        sys.settrace(None)
+        sys.setprofile(None)
+        for name, hooks in self.hooks.items():
+            getattr(self.shell, name)[:] = hooks
+        self.shell.custom_exceptions = ()
+        self.honest = LieDetector(excused).honest
+        self.namespace.update({GUARD: self, TRUSTED: self.trusted})
+        self.seen = {name: self.namespace.get(name) for name in trusted}
 
 
 def _number(value: object) -> float | None:

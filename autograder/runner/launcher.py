@@ -14,7 +14,7 @@ from typing import Any
 
 from autograder.errors import Refusal
 from autograder.runner.channel import Channel
-from autograder.runner.scratch import remove_tree
+from autograder.runner.scratch import ENTRY_BYTES, remove_tree
 from autograder.runner.session import Session
 from autograder.runner.settings import Settings
 from autograder.runner.warden import Warden
@@ -72,6 +72,8 @@ class Launcher:
             for name, data in files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(data)
+                if data.startswith((b"#!", b"\x7fELF")):  # zips and uploads lose a file's mode
+                    (folder / name).chmod(0o755)
             folder = in_place or folder
             start = {"folder": str(folder), "home": str(home), "seed": seed}
             try:
@@ -80,6 +82,7 @@ class Launcher:
             except (EOFError, ConnectionError) as error:
                 lines = self.log.read_text(errors="replace").strip().splitlines()
                 raise self._refusal(lines[-1] if lines else "it ended unexpectedly") from error
+            warden.disk_room += sum(max(len(data), ENTRY_BYTES) for data in files.values())
             yield Session(channel, warden, folder)
 
     def _forked(self, stack: ExitStack, start: dict[str, Any], top: Path) -> tuple[Channel, Warden]:

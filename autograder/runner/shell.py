@@ -17,6 +17,7 @@ from traitlets.config import Config
 Output = dict[str, Any]
 MAX_TEXT, MAX_IMAGES, MAX_OUTPUTS = 50_000, 5_000_000, 200  # for one cell
 INSTALLING = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b[^|;&]*\b(install|add)\b")
+NEEDS_LOOP = re.compile(r"^\S.*\b(create_task|ensure_future|get_running_loop)\(", re.MULTILINE)
 NOT_INSTALLING = "Nothing is installed during grading, so this line was skipped."
 
 
@@ -119,6 +120,16 @@ class Shell(InteractiveShell):
         result = self.run_cell(source, store_history=True)
         error: BaseException | None = result.error_before_exec or result.error_in_exec
         return error
+
+    def remember_input(self, source: str) -> None:
+        """Enter a cell that is run by other means into `In` and `_i`, which some tests read."""
+        if self.history_manager:
+            self.history_manager.store_inputs(self.execution_count, source, source)
+        self.execution_count += 1
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """A kernel always has an event loop running. We start ours for cells that need it."""
+        return bool(NEEDS_LOOP.search(raw_cell) or super().should_run_async(raw_cell, **options))
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """Only note the error: IPython's own traceback takes longer than most notebooks."""

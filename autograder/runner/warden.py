@@ -24,6 +24,7 @@ class Warden:
     def __init__(self, pid: int, root: int, folder: Path, settings: Settings) -> None:
         self.child, self.root = psutil.Process(pid), psutil.Process(root)
         self.folder, self.settings = folder, settings
+        self.disk_room = settings.disk_mb * MB
         self.waiting = False  # whether the grader is waiting for the child
         self.gated = False  # whether `may_start` hears of every new task
         self.started = False  # whether any has been started since the last sweep
@@ -108,7 +109,7 @@ class Warden:
         return False
 
     def _check_disk(self, family: list[psutil.Process]) -> None:
-        room = self.settings.disk_mb * MB - _deleted_but_open(family)
+        room = self.disk_room - _deleted_but_open(family)
         if room <= 0 or scratch.exceeds(self.folder, room):
             self.kill(f"wrote more than {self.settings.disk_mb} MB of files")
 

@@ -40,7 +40,7 @@ class Assignment:
     def __init__(self, course: Course, name: str) -> None:
         self.course, self.name = course, course.require(name)
         self.folder = course.path("source", self.name)
-        files = read_files(self.folder, course.layout.ignore, trusted=True)
+        files = read_files(self.folder, course.layout.ignore, links=True, limited=False)
         self.supplied = {path: data for path, data in files.items() if not path.endswith(".ipynb")}
         self.editions: list[Edition] = []
         for path in sorted(path for path in files if path.endswith(".ipynb") and "/" not in path):
@@ -119,7 +119,7 @@ class Assignment:
                     notebook, resources = step(parent=converter)(notebook, resources)
         if master is None:
             raise Refusal("GenerateAssignment.preprocessors must include SaveCells.")
-        notebook.metadata["autograder"] = {"version": __version__}
+        notebook.metadata["autograder"] = {"assignment": self.name, "version": __version__}
         earlier = None
         with suppress(OSError, Unreadable):
             path = self.course.path("release", self.name) / f"{name}.ipynb"

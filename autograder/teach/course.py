@@ -19,6 +19,7 @@ from traitlets.config import Config, Configurable
 from traitlets.config.loader import PyFileConfigLoader
 
 from autograder.errors import Refusal
+from autograder.notebooks.files import Files, read_files
 from autograder.runner.settings import Settings
 
 SECRET_FILE, LOCK_FILE, CONFIG_FILE = ".autograder-secret", ".autograder-lock", "nbgrader_config.py"
@@ -77,6 +78,13 @@ class Course:
         if name not in known:
             raise Refusal(f"There is no assignment {name!r}. The course has: {', '.join(known)}.")
         return name
+
+    def submission(self, assignment: str, student: str) -> Files:
+        folder, source = (
+            self.path("submitted", assignment, student),
+            self.path("source", assignment),
+        )
+        return read_files(folder, self.layout.ignore, given=source)
 
     def secret(self) -> str:
         return course_secret(self.root)

@@ -11,7 +11,7 @@ from autograder.errors import Refusal
 from autograder.marking.pool import Work, cores, mark_all
 from autograder.marking.submission import Result, unmarked
 from autograder.notebooks.cells import Unreadable
-from autograder.notebooks.files import digest, read_files
+from autograder.notebooks.files import digest
 from autograder.teach.assignment import Assignment
 from autograder.teach.feedback import executed, write_feedback
 from autograder.teach.gradebook import Record, open_gradebook
@@ -59,9 +59,7 @@ def grade(
         def due(progress: Any) -> Iterator[Work]:
             for student in students:
                 try:
-                    files = read_files(
-                        course.path("submitted", name, student), course.layout.ignore
-                    )
+                    files = course.submission(name, student)
                 except (Unreadable, OSError) as error:
                     stamp = digest({}, fingerprint)
                     keep(Work(student, {}, stamp), unmarked(job, stamp, unreadable=[str(error)]))
@@ -82,8 +80,6 @@ def grade(
             for work, result in results:
                 keep(work, result)
                 bar.update()
-        for submission in row.submissions:  # a due date or an extension may have changed
-            recorder.apply_penalty(submission)
         everyone = standings(db, course, row)
         db.expire_on_commit = False
         db.commit()

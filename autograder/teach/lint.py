@@ -2,6 +2,7 @@
 
 import ast
 import re
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -53,14 +54,15 @@ def secret_parts(notebook: dict[str, Any], config: Any) -> list[tuple[str, str]]
 
 
 def _resembles(line: str, delimiter: str) -> bool:
-    """Whether a line is the delimiter but for case, spacing, punctuation or a plural."""
+    """Whether a line is the delimiter but for case, spacing, punctuation or a slip."""
 
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", text).casefold().removesuffix("s").replace("start", "begin")
 
-    return letters(line) == letters(delimiter) != "" or (
-        line.lstrip().startswith("###") and letters(line).startswith(letters(delimiter) or "\0")
-    )
+    ours, theirs = letters(delimiter), letters(line)
+    if line.lstrip().startswith(("###", "===")) and ours and theirs[:3] == ours[:3]:
+        return theirs.startswith(ours) or SequenceMatcher(None, ours, theirs).ratio() >= 0.8
+    return ours == theirs != ""
 
 
 def check_tests(template: Template, folder: Path) -> None:

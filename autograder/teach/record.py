@@ -4,14 +4,14 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import Session
 
 from autograder.marking.pool import Work
 from autograder.marking.submission import Marked, Result
 from autograder.notebooks.files import digest
-from autograder.teach.course import QUIET, Course
+from autograder.teach.course import Course
 from autograder.teach.gradebook import Record, record_of
+from autograder.teach.late import Penalties
 from autograder.teach.standing import status_of
 from autograder.teach.timestamps import read_timestamp
 
@@ -38,9 +38,7 @@ class Recorder:
             )
             for notebook in assignment.notebooks
         ]
-        penalties = AssignLatePenalties(config=course.config, log=QUIET)
-        penalties.init_plugin()
-        self.late_plugin = penalties.plugin_inst
+        self.penalties = Penalties(course)
 
     def record(self, work: Work, result: Result) -> None:
         db = self.db
@@ -69,7 +67,7 @@ class Recorder:
             submitted.flagged = bool(to_see or flagged_by_person)
         db.add(submission)
         db.flush()
-        self.apply_penalty(submission)
+        self.penalties.apply(submission)
         record.stamp = "" if result.retry else work.stamp
         record.work = digest(work.files)
         record.unreadable = list(dict.fromkeys(result.unreadable))
@@ -86,20 +84,6 @@ class Recorder:
         }
         record.status = status_of(record, submission)
         db.commit()
-
-    def apply_penalty(self, submission: Any) -> None:
-        """By the course's nbgrader plug-in, and never more than the notebook's score."""
-        late = submission.total_seconds_late
-        for notebook in submission.notebooks:
-            penalty = None
-            if late > 0:
-                self.db.expire(notebook, ["score"])
-                score = notebook.score
-                penalty = self.late_plugin.late_submission_penalty(
-                    submission.student_id, score, late
-                )
-                penalty = None if penalty is None else min(max(penalty, 0), score)
-            notebook.late_submission_penalty = penalty
 
     def _submission(self, student_id: str) -> Any:
         found = (

@@ -1,10 +1,13 @@
 """`autograder release`: writes the student copy, unless it would give something away."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.errors import Refusal
+from autograder.notebooks.cells import Unreadable, read_notebook
 from autograder.teach.assignment import Assignment
 from autograder.teach.gradebook import open_gradebook
+from autograder.teach.lint import regions
 from autograder.teach.storage import write_folder
 from autograder.teach.sync import sync
 
@@ -25,6 +28,11 @@ def release(assignment: Assignment) -> Path:
 def leaks(assignment: Assignment) -> list[str]:
     """Solutions, hidden tests and mark schemes that students could read in their copy."""
     shipped = {name: data.decode(errors="ignore") for name, data in assignment.supplied.items()}
+    for name, data in assignment.supplied.items():
+        with suppress(Unreadable):  # a notebook under another name, such as ps1.ipynb.bak
+            shipped[name] = "\n".join(cell["source"] for cell in read_notebook(data)["cells"])
+            if any(begin in shipped[name] for begin, _ in regions(assignment.course.config)):
+                return [f"{name} is a notebook with its hidden parts in it, and would be released."]
     for edition in assignment.editions:
         text = "\n".join(cell.source for cell in edition.release.cells)
         shipped[f"{edition.template.name}.ipynb"] = text

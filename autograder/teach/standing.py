@@ -8,9 +8,10 @@ from nbgrader import api
 from sqlalchemy.orm import Session, selectinload
 
 from autograder.notebooks.cells import Unreadable
-from autograder.notebooks.files import digest, read_files
+from autograder.notebooks.files import digest
 from autograder.teach.course import Course
 from autograder.teach.gradebook import Record, record_of
+from autograder.teach.late import Penalties
 
 GRADED, REVIEW, UNREADABLE = "graded", "needs review", "unreadable"
 MISSING, NOT_GRADED = "missing", "not graded"
@@ -50,7 +51,7 @@ def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
     )
     submissions = {submission.student_id: submission for submission in rows}
     records = db.query(Record).filter_by(assignment=assignment.name).all()
-    found = []
+    found, penalties = [], Penalties(course)
     for student in db.query(api.Student).order_by(api.Student.id).all():
         record, submission = record_of(db, assignment.name, student.id), submissions.get(student.id)
         if student.id in handed_in and (not submission or _changed(course, record)):
@@ -58,6 +59,8 @@ def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
             causes = ["The work is new or has changed. Run `autograder grade`."]
             found.append(Standing(student, None, record, None, 0.0, 0, causes))
         else:
+            if submission and record.stamp:  # hand marks or the due date may have changed
+                penalties.apply(submission)
             record.status = status_of(record, submission)
             found.append(_standing(student, submission, record))
     del records  # held until here, so that `record_of` finds them without a query each
@@ -117,6 +120,5 @@ def _has_mark(record: Record, submission: Any) -> bool:
 def _changed(course: Course, record: Record) -> bool:
     files = {}
     with suppress(Unreadable, OSError):
-        folder = course.path("submitted", record.assignment, record.student_id)
-        files = read_files(folder, course.layout.ignore)
+        files = course.submission(record.assignment, record.student_id)
     return bool(record.work) and digest(files) != record.work

@@ -19,7 +19,7 @@ def write_file(path: Path, data: bytes) -> None:
 
 def write_folder(folder: Path, files: Files) -> None:
     """Make a generated folder hold just these files."""
-    for name in read_files(folder, trusted=True).keys() - files.keys():
+    for name in read_files(folder, limited=False).keys() - files.keys():
         (folder / name).unlink()
     for name, data in files.items():
         if (folder / name).is_dir():
