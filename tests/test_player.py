@@ -111,7 +111,7 @@ def test_inline_players_are_independent_and_have_a_still(open_page, tmp_path):
     page.get_by_label("Step forward").first.click()
     expect(page.locator(".caption")).to_have_text(["frame 8", "frame 7"])
     untrusted = open_page(write(tmp_path / "untrusted.html", html.partition("<script>")[0]))
-    assert untrusted.get_by_alt_text("frame 7").evaluate("image => image.naturalWidth") == 400
+    assert untrusted.get_by_alt_text("frame 199").evaluate("image => image.naturalWidth") == 400
 
 
 def test_a_gif_moves(tmp_path):

@@ -1,9 +1,19 @@
 """Checks that are written once and run in a notebook, in our grader and in stock nbgrader."""
 
 from autograder.checks.book import Checks
-from autograder.checks.compare import expect, same
+from autograder.checks.compare import expect, form_hint, same
 from autograder.checks.exercise import Exercise
 from autograder.checks.outcome import Wrong
-from autograder.checks.proxy import Handle, drive
+from autograder.checks.proxy import Handle, drive, require_callable
 
-__all__ = ["Checks", "Exercise", "Handle", "Wrong", "drive", "expect", "same"]
+__all__ = [
+    "Checks",
+    "Exercise",
+    "Handle",
+    "Wrong",
+    "drive",
+    "expect",
+    "form_hint",
+    "require_callable",
+    "same",
+]

@@ -137,7 +137,8 @@ class FunctionExercise(Exercise):
                 result = self._call(answer, case)
             except Wrong:
                 continue
-            suspects = [(hint, m) for hint, m in suspects if self._explains(m, case, result)]
+            if same(result, result):  # a NaN says nothing about which misconception it is
+                suspects = [(hint, m) for hint, m in suspects if self._explains(m, case, result)]
         return suspects[0][0] if suspects else None
 
     def _explains(self, model: Callable[..., Any], case: Case, yours: Any) -> bool:

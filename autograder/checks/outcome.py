@@ -5,6 +5,7 @@ import builtins
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from textwrap import indent
 from typing import Any, Literal
@@ -126,4 +127,6 @@ def _typed(value: Any) -> str:
     if isinstance(value, list | tuple):
         inside = ", ".join(map(_typed, value[:MAX_SHOWN]))
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+    if isinstance(value, partial):
+        return _typed(value.func)
     return getattr(value, "__name__", None) or repr(value)

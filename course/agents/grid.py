@@ -57,7 +57,7 @@ class Maze:
 
     @classmethod
     def parse(cls, text: str) -> "Maze":
-        """From a picture: % or # is a wall, . a dot, P the start. o, G and digits are free cells."""
+        """From a picture: % or # is a wall, . a dot, P the start; o, G and digits are free."""
         lines = [(n, line.rstrip()) for n, line in enumerate(text.splitlines(), 1) if line]
         inside = [i for i, (_, line) in enumerate(lines) if line and not _is_title(line)]
         lines = lines[inside[0] : inside[-1] + 1] if inside else []

@@ -53,8 +53,8 @@ class Run:
         return len(self.maze.dots.difference(self.cells))
 
     def __repr__(self) -> str:
-        left = f", with {self.dots_left} dots left" if self.dots_left else ""
-        return f"The robot {self.outcome} after {len(self.steps)} moves{left}."
+        left = f" Dots left: {self.dots_left}." if self.dots_left else ""
+        return f"The robot {self.outcome} at move {len(self.steps)}.{left}"
 
 
 def simulate(

@@ -116,7 +116,8 @@ class Life:
     def __repr__(self) -> str:
         return (
             f"{len(self.errors):,} steps. Trials for each wren: {self.trials}. Mean error: "
-            f"{self.mean_error(0, 0.1):.3f} in the first tenth, {self.mean_error():.3f} in the last."
+            f"{self.mean_error(0, 0.1):.3f} in the first tenth, "
+            f"{self.mean_error():.3f} in the last."
         )
 
 

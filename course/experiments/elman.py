@@ -14,6 +14,7 @@ from course.networks.sequences import Stream
 from course.networks.srn import SRN
 
 PAPER = "Elman 1990"
+CLASSES = [*sequences.NOUNS.values(), *sequences.VERBS.values()]
 VERBS = " ".join(sequences.VERBS.values()).split()
 
 
@@ -59,8 +60,8 @@ def predict(
     return Predictions(test, np.concatenate([[np.nan], errors]), np.array(states))
 
 
-def splits_nouns_from_verbs(tree: Tree) -> bool:
-    return any(sorted(branch.leaves) == sorted(VERBS) for branch in tree.branches)
+def word_tree(seed: int = 0) -> Tree:
+    return predict(sequences.sentences, 150, 1, seed, output="softmax", rate=0.1).tree()
 
 
 def reproduce(seeds: int = 5) -> Iterator[Row]:
@@ -107,22 +108,24 @@ def reproduce(seeds: int = 5) -> Iterator[Row]:
             f"{claim}: the error is high on {first} and low on {rest}",
             PAPER,
             "shown as a plot",
-            f"squared error {spread(pairs[:, 0], 3)} on {first}, and {spread(pairs[:, 1], 3)} on {rest}",
+            f"squared error {spread(pairs[:, 0], 3)} on {first}, "
+            f"and {spread(pairs[:, 1], 3)} on {rest}",
             verdict(higher.all(), higher.any()),
             seeds,
             note,
         )
-    trees = (
-        predict(sequences.sentences, 150, 1, s, output="softmax", rate=0.1).tree()
-        for s in range(seeds)
-    )
-    split = sum(map(splits_nouns_from_verbs, trees))
+    trees = [word_tree(seed) for seed in range(seeds)]
+    split = sum(any(sorted(b.leaves) == sorted(VERBS) for b in tree.branches) for tree in trees)
+    whole = [sum(tree.has_branch(words.split()) for words in CLASSES) for tree in trees]
     yield Row(
         "word classes, 31-150-31: the mean hidden vectors cluster into nouns and verbs",
         PAPER,
-        "the tree's first split is between nouns and verbs",
-        f"exactly so in {split} of {seeds} runs",
-        verdict(split == seeds, split > 0),
+        "a tree with nouns on one side and verbs on the other",
+        f"{spread(whole, 1)} of our {len(CLASSES)} kinds of noun and verb have a branch to "
+        f"themselves; the first split is nouns from verbs in {split} of {seeds} runs",
+        verdict(split == seeds, min(whole) > len(CLASSES) / 2),
         seeds,
-        "The 29 words and the grammar are our own. We use softmax outputs, and make one pass.",
+        "The 29 words and the grammar are our own, and we make one pass with softmax outputs. "
+        "Our networks group words by what follows them, so nouns and verbs that end a sentence "
+        "come out close together.",
     )

@@ -1,13 +1,14 @@
 """Unit 3: hidden units learn what one unit cannot."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from course.experiments.demo import Demo, View
 from course.experiments.results import NILSSON, Row, verdict
 from course.networks import problems
 from course.networks.mlp import MLP
 
-PROBLEMS = {  # the examples, the hidden layers, the epochs and the batch size
+# The examples, the hidden layers, the epochs and the batch size.
+PROBLEMS: dict[str, tuple[Callable[..., problems.Examples], list[int], int, int]] = {
     "spirals": (problems.spirals, [10, 8], 400, 20),
     "ring": (problems.ring, [6], 60, 20),
     "xor": (lambda seed: problems.xor(), [4], 300, 4),

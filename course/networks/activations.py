@@ -18,7 +18,7 @@ def sigmoid(z: Any) -> Any:
 
 
 def softmax(z: Array) -> Any:
-    """eᶻ / Σ eᶻ along the last axis. Taking off the largest z changes nothing, and avoids overflow."""
+    """eᶻ / Σ eᶻ along the last axis. Taking the largest z off them all avoids overflow."""
     e = np.exp(z - z.max(axis=-1, keepdims=True))
     return e / e.sum(axis=-1, keepdims=True)
 

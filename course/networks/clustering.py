@@ -14,6 +14,10 @@ class Tree(NamedTuple):
     branches: tuple["Tree", ...] = ()
     distance: float = 0.0  # between the two branches
 
+    def has_branch(self, leaves: list[str]) -> bool:
+        """Whether some branch holds just these leaves."""
+        return set(self.leaves) == set(leaves) or any(b.has_branch(leaves) for b in self.branches)
+
 
 def cluster(vectors: Mapping[str, Array]) -> Tree:
     """Keep joining the two clusters whose members are closest on average."""

@@ -135,7 +135,7 @@ class MLP:
 def numerical_gradient(loss: Callable[[Array], Any], w: ArrayLike, eps: float = 1e-5) -> Array:
     """The slope of `loss` along each element of w: (loss(w + ε) − loss(w − ε)) / 2ε.
 
-    It needs two forward passes for every weight, so it is for checking `backward`, not for training.
+    It needs two forward passes for every weight, so it is only for checking `backward`.
     """
     w = np.asarray(w, dtype=float)
     gradient = np.zeros(w.shape)

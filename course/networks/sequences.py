@@ -70,7 +70,8 @@ VERBS = {
     "break": "crack shatter",
     "move": "roll fall",
 }
-PATTERNS = """person rest, animal rest, person watch thing, person watch animal, animal watch person,
+PATTERNS = """person rest, animal rest,
+    person watch thing, person watch animal, animal watch person,
     person follow person, animal follow animal, beast follow person, person eat food,
     animal eat food, beast eat animal, beast eat person, person break fragile, beast break fragile,
     thing move, fragile move"""

@@ -103,5 +103,14 @@ def _bars(chart: Chart, w: Array) -> list[Shape]:
         if len(w) <= 10:
             size, below = 16 if len(w) <= 6 else 12, chart.y + chart.height
             shapes.append(Text(x, below + 10, f"w{i}", size, QUIET, "middle"))
-            shapes.append(Text(x, below + 30, number(float(f"{weight:.2g}")), size, INK, "middle"))
+            shapes.append(
+                Text(
+                    x,
+                    below + 30,
+                    number(float(f"{weight:.2g}") if len(w) <= 6 else round(weight, 1)),
+                    size,
+                    INK,
+                    "middle",
+                )
+            )
     return shapes

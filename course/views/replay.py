@@ -45,7 +45,7 @@ class Replay:
     poster: int = -1  # the frame for the still
 
     def __repr__(self) -> str:
-        return f"{self.title}. {self.frames[self.poster].caption}"
+        return f"{self.title}. {self.frames[-1].caption}"
 
     def bitmaps(self, wanted: Iterable[int], scale: float = 1) -> Iterator[Bitmap.Image]:
         """Some of the frames as pictures, in order, each with its caption."""

@@ -46,7 +46,8 @@ def robot_replay(run: Run, trouble: int | None = None) -> Replay:
     stage = [
         s for x in range(maze.width) for y in range(maze.height) for s in board.contents((x, y))
     ]
-    if maze.tight_cells:
+    mapping = any(step.decision.mapped for step in run.steps[:1])
+    if maze.tight_cells and not mapping:
         stage += [board.square(cell, WRONG + "38") for cell in maze.tight_cells]
         stage.append(
             Text(
@@ -58,7 +59,6 @@ def robot_replay(run: Run, trouble: int | None = None) -> Replay:
                 "middle",
             )
         )
-    mapping = any(step.decision.mapped for step in run.steps[:1])
     if mapping:
         stage.append(Group((Rect(0, 0, 600, 505, FOG),), when="show only its map"))
     stage += [Text(PANEL, 20, "sensors", 16, bold=True), Text(PANEL, 215, "rules", 16, bold=True)]
@@ -82,10 +82,10 @@ def robot_replay(run: Run, trouble: int | None = None) -> Replay:
         ]
         if n == trouble:
             shapes.append(Circle(*board.centre(cell), board.side * 0.8, edge=WRONG, line=4))
-        doing = f"Step {n + 1}: {decision.action}. {len(dots)} dots left"
+        doing = f"Step {n + 1}: {decision.action}" + f". Dots left: {len(dots)}" * bool(maze.dots)
         frames.append(Frame(doing if decision.action else repr(run), shapes, traces))
     switches = {"show only its map": True} if mapping else {}
-    poster = -1 if trouble is None else min(trouble, len(frames) - 1)
+    poster = min(max(len(run.steps) - 1, 0) if trouble is None else trouble, len(frames) - 1)
     return Replay("A robot in a maze", stage, frames, fps=4, switches=switches, poster=poster)
 
 

@@ -42,7 +42,7 @@ def wrens_replay(life: Life) -> Replay:
     frames = []
     for step in played:
         world = [*_males(life, step), *(_female(life, step, f) for f in range(FEMALES))]
-        shapes = [
+        shapes: list[Shape] = [
             Group(tuple(world), *FIELD),
             *(Group(_network(life, step, f), *PANEL, when=_name(f)) for f in range(FEMALES)),
             chart.curve([step, step], chart.ys, INK, 1.5),

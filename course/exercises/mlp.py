@@ -1,0 +1,284 @@
+"""The checks for assignment 03-mlp."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks import Checks, Wrong, expect, form_hint
+from course.networks import activations, mlp
+from course.networks.activations import Array, sigmoid, softmax
+
+check = Checks()
+Case = tuple[Any, ...]
+
+
+# 1 and 2. Activation functions
+
+slope = check.function("sigmoid_slope", lambda a: a * (1 - a))
+slope.cases(
+    "outputs between 0 and 1",
+    (np.array([0.5, 0.9, 1.0]),),
+    draw=lambda rng: (rng.random(rng.integers(1, 4, 2)).round(2),),
+    count=10,
+    hint="The slope is a (1 − a), element by element.",
+)
+slope.mistake(
+    "You applied the sigmoid again. `a` is already the sigmoid's output.",
+    lambda a: sigmoid(a) * (1 - sigmoid(a)),
+)
+slope.mistake("That is the slope of tanh.", lambda a: 1 - a**2)
+slope.mistake("Your slope is negative, but the sigmoid always rises.", lambda a: a * (a - 1))
+
+
+def scores(rng: Generator, rows: int, offset: float = 0) -> Case:
+    return (rng.normal(0, 2, (rows, 3)).round(1) + offset * rng.choice([-1, 1], (rows, 1)),)
+
+
+softening = check.function("softmax", lambda Z: softmax(Z), forbid=[activations.softmax])
+softening.cases(
+    "each row adds up to 1",
+    (np.array([[0.0, 0.0], [0.0, 1.0]]),),
+    draw=lambda rng: scores(rng, int(rng.integers(2, 5))),
+    count=10,
+    hint="Take exp of each score, and divide by the sum of those in the same row.",
+)
+softening.cases(
+    "very large and very small scores",
+    (np.array([[1000.0, 1001.0], [-1000.0, -1000.0]]),),
+    draw=lambda rng: scores(rng, 3, offset=1000),
+    count=10,
+    hint="exp(1000) overflows, and exp(−1000) is 0. First take each row's own largest score off "
+    "that row: the result is the same.",
+)
+softening.mistake(
+    "Your whole table adds up to 1. Each row should: sum along `axis=1`.",
+    lambda Z: softmax(Z.ravel()).reshape(Z.shape),
+)
+softening.mistake("Your columns add up to 1. Each row should.", lambda Z: softmax(Z.T).T)
+softening.mistake(
+    "Each column was divided by some row's sum. `keepdims=True` keeps the sums as a column.",
+    lambda Z: np.exp(np.clip(Z, -50, 50)) / np.exp(np.clip(Z, -50, 50)).sum(axis=1),
+)
+
+
+# 3. The forward pass
+
+
+def random_network(rng: Generator, layers: int, m: int) -> tuple[list[Array], list[Array], Array]:
+    sizes = rng.integers(2, 5, layers + 1)
+    weights = [rng.normal(size=shape).round(1) for shape in pairwise(sizes)]
+    biases = [rng.normal(size=size).round(1) for size in sizes[1:]]
+    return weights, biases, rng.normal(size=(m, sizes[0])).round(1)
+
+
+def network_of(weights: list[Array], biases: list[Array], **options: Any) -> mlp.MLP:
+    net = mlp.MLP([len(weights[0]), *(W.shape[1] for W in weights)], **options)
+    net.weights, net.biases = weights, biases
+    return net
+
+
+def forward(weights: list[Array], biases: list[Array], X: Array) -> list[Array]:
+    return network_of(weights, biases).forward(X)
+
+
+forwards = check.function("forward", forward, forbid=[mlp, forward])
+forwards.cases(
+    "one layer",
+    ([np.array([[1.0], [2.0]])], [np.array([-1.0])], np.array([[1.0, 0.0]])),
+    draw=lambda rng: random_network(rng, 1, 2),
+    count=8,
+    hint="The list starts with X. The next item is sigmoid(X @ W + b).",
+)
+forwards.cases(
+    "any depth",
+    draw=lambda rng: random_network(rng, int(rng.integers(2, 5)), 3),
+    count=8,
+    hint="Each layer takes the activations of the layer before it as its input.",
+    weight=2,
+)
+forwards.mistake(
+    "The list should start with the input, a[0] = X.", lambda *case: forward(*case)[1:]
+)
+forwards.mistake(
+    "Return a list of every layer, not just the output. The backward pass needs them all.",
+    lambda *case: forward(*case)[-1],
+)
+forwards.mistake(
+    "You left out the biases.", lambda W, b, X: forward(W, [0 * part for part in b], X)
+)
+forwards.mistake(
+    "You left out the sigmoid. Without it, any number of layers does no more than one.",
+    lambda W, b, X: network_of(W, b, hidden="linear", output="linear").forward(X),
+)
+
+
+# 4. Backpropagation by hand
+
+
+class Chain(NamedTuple):
+    """x → h = sigmoid(u x + b) → y = v h, on numbers for which h is exactly ½."""
+
+    x: int
+    u: int
+    b: int
+    v: int
+    d: int
+
+    @property
+    def error(self) -> float:
+        return self.v / 2 - self.d
+
+    @property
+    def gradients(self) -> list[float]:
+        return [self.error / 2, self.error * self.v * self.x / 4]
+
+
+def personal_chain(rng: random.Random) -> Chain:
+    while True:
+        x, u = rng.choice([-3, -2, 2, 3, 5]), rng.choice([-2, -1, 1, 2])
+        chain = Chain(x, u, -u * x, rng.choice([-6, -4, -2, 2, 4, 6, 8]), rng.randrange(-4, 5))
+        if chain.error and chain.v != chain.x:
+            return chain
+
+
+chained = check.paper(
+    "practice_gradients", "my_gradients", numbers=Chain(2, 1, -2, 6, 1), draw=personal_chain
+)
+
+
+@chained.stage("two numbers", weight=0)
+def two_numbers(answer: Any, chain: Chain) -> None:
+    if form_hint(answer, chain.gradients):
+        raise Wrong("Give two numbers in a list: `[gradient for v, gradient for u]`.", yours=answer)
+
+
+@chained.stage("the gradient for v")
+def gradient_for_v(answer: Any, chain: Chain) -> None:
+    right = chain.gradients[0]
+    slips = {
+        "That is the way downhill. The gradient points uphill: it starts from y − d.": -right,
+        "y − d is the gradient for y. Multiply by how much y changes with v.": chain.error,
+    }
+    expect(answer[0], right, "∂E/∂v = (y − d) h. First find h, then y.", mistakes=slips)
+
+
+@chained.stage("the gradient for u")
+def gradient_for_u(answer: Any, chain: Chain) -> None:
+    right = chain.gradients[1]
+    slips = {
+        "You left out the slope of the sigmoid, h (1 − h).": 4 * right,
+        "The error reaches h through the weight v, so multiply by v.": right / chain.v,
+        "That is the gradient for b. For u, multiply by its input, x.": right / chain.x,
+    }
+    expect(answer[1], right, "Follow the chain back: E, y, h, the sum, then u.", mistakes=slips)
+
+
+# 5. The backward pass
+
+
+def backward(weights: list[Array], a: list[Array], D: Array, flat: slice = slice(0)) -> Case:
+    """With `flat`, some layers' slopes are left out, as a student might."""
+    net = network_of(weights, [])
+    net.functions[flat] = [activations.HIDDEN["linear"]] * len(net.functions[flat])
+    return net.backward(a, D)
+
+
+def after_forward(rng: Generator, layers: int, m: int) -> Case:
+    weights, biases, X = random_network(rng, layers, m)
+    a = forward(weights, biases, X)
+    return weights, a, rng.integers(0, 2, a[-1].shape).astype(float)
+
+
+def scaled(factor: Callable[[Array], float]) -> Callable[..., Any]:
+    return lambda W, a, D: [[factor(D) * g for g in part] for part in backward(W, a, D)]
+
+
+backwards = check.function(
+    "backward", lambda weights, a, D: backward(weights, a, D), forbid=[mlp, backward]
+)
+backwards.cases(
+    "one layer, one example",
+    ([np.array([[0.0], [0.0]])], [np.array([[2.0, 4.0]]), np.array([[0.5]])], np.array([[1.0]])),
+    draw=partial(after_forward, layers=1, m=1),
+    count=6,
+    hint="δ is (y − D) y (1 − y). Then dW is a[0].T @ δ, and db is δ summed over the examples.",
+)
+backwards.cases(
+    "a batch",
+    draw=partial(after_forward, layers=1, m=3),
+    count=6,
+    hint="Take the mean over the examples, for the biases as well as the weights.",
+)
+backwards.cases(
+    "hidden layers",
+    draw=lambda rng: after_forward(rng, int(rng.integers(2, 5)), 3),
+    count=8,
+    hint="A hidden layer's δ is the next layer's δ @ W.T, times that hidden layer's a (1 − a).",
+    weight=3,
+)
+backwards.mistake("Your gradients have the wrong sign. Start from y − D.", scaled(lambda D: -1))
+backwards.mistake("You added the examples up. The loss is their mean, so divide by m.", scaled(len))
+backwards.mistake(
+    "You left out the slope of the output units, y (1 − y).",
+    partial(backward, flat=slice(-1, None)),
+)
+backwards.mistake(
+    "You left out the slope of the hidden units, a (1 − a).", partial(backward, flat=slice(-1))
+)
+backwards.mistake(
+    "Your lists run from the output back. dW[0] belongs to the first layer.",
+    lambda *case: [part[::-1] for part in backward(*case)],
+)
+
+
+# 6. The gradient check
+
+
+def waves(w: Array, k: float = 1) -> float:
+    """A loss in which every weight's slope depends on the others."""
+    return float(np.sum(np.sin(k * np.asarray(w))) + np.sum(w) ** 2)
+
+
+def squares(w: Array) -> float:
+    return float(np.sum(np.square(w)))
+
+
+def loss_and_weights(rng: Generator, dimensions: int) -> Case:
+    w = rng.normal(size=rng.integers(2, 4, dimensions)).round(1)
+    return partial(waves, k=int(rng.integers(1, 5))), w, float(rng.choice([0.01, 0.1]))
+
+
+def one_sided(loss: Callable[[Array], float], w: Array, eps: float) -> Array:
+    nudges = eps * np.eye(w.size).reshape(-1, *w.shape)
+    return np.reshape([(loss(w + nudge) - loss(w)) / eps for nudge in nudges], w.shape)
+
+
+checking = check.function("numerical_gradient", mlp.numerical_gradient, forbid=[mlp])
+checking.cases(
+    "a vector of weights",
+    (squares, np.array([1.0, 3.0]), 0.1),
+    draw=partial(loss_and_weights, dimensions=1),
+    count=8,
+    hint="Nudge one weight at a time, up and down by eps, and put it back before the next.",
+    weight=2,
+)
+checking.cases(
+    "a matrix of weights",
+    draw=partial(loss_and_weights, dimensions=2),
+    count=8,
+    hint="Nudge one element at a time, not a whole row. `np.ndindex(w.shape)` visits each.",
+)
+checking.mistake("You nudged upwards only. Going both ways is far more accurate.", one_sided)
+checking.mistake(
+    "Your slopes are twice too large: the two points are 2 eps apart.",
+    lambda *case: 2 * mlp.numerical_gradient(*case),
+)
+checking.mistake(
+    "You nudged all of the weights at once. Nudge one at a time, to get a slope for each.",
+    lambda loss, w, eps: (loss(w + eps) - loss(w - eps)) / (2 * eps),
+)

@@ -1,0 +1,279 @@
+"""The checks for assignment 02-perceptron."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks import Checks, Handle, Wrong, expect, form_hint, require_callable, same
+from course.networks import all_inputs, augment, perceptron
+from course.networks.activations import Array, sigmoid
+from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
+
+check = Checks()
+Case = tuple[Any, ...]
+BACKWARDS = "Your weights move the wrong way. The error is desired minus actual."
+NO_RATE = "You left out the learning rate, c."
+
+
+def example(rng: Generator, sums: list[float], rates: list[float]) -> Case:
+    """Weights and an input, in halves so that a tie is exact, whose sum is one of `sums`."""
+    n = int(rng.integers(2, 5))
+    x, w = augment(rng.choice([-2, -1, 1, 2], n)), rng.integers(-4, 5, n + 1) / 2
+    w[0] += rng.choice(sums) - w @ x
+    return w, x, int(rng.integers(2)), float(rng.choice(rates))
+
+
+def by_hand(w: list[float], x: list[float], d: int, c: float = 1.0) -> Case:
+    return np.array(w, dtype=float), np.array(x, dtype=float), d, c
+
+
+# 1. Error correction
+
+correcting = check.function("error_correction", error_correction, in_place="w", forbid=[perceptron])
+correcting.cases(
+    "right and wrong outputs",
+    by_hand([-1, 0, 0], [1, 1, 0], 1),
+    by_hand([1, 0, 0], [1, 1, 0], 0),
+    by_hand([2, 0, 0], [1, 1, 0], 1),
+    draw=partial(example, sums=[-2, -0.5, 0.5, 2], rates=[1]),
+    hint="Work out the output f, which is 0 or 1. Then add (d − f) times x to the weights.",
+)
+correcting.cases(
+    "ties, and other learning rates",
+    by_hand([0, 0, 0], [1, 1, 0], 0),
+    by_hand([-1, 0, 0], [1, 1, 0], 1, 0.5),
+    draw=partial(example, sums=[-1, 0, 0, 1], rates=[0.1, 0.5, 2]),
+    hint="A sum of exactly 0 fires, and the whole change is multiplied by c.",
+)
+correcting.mistake(BACKWARDS, lambda w, x, d, c: w - c * (d - (w @ x >= 0)) * x)
+correcting.mistake(NO_RATE, lambda w, x, d, c: error_correction(w, x, d))
+correcting.mistake(
+    "Your unit stays off when the sum is exactly 0. A tie fires.",
+    lambda w, x, d, c: w + c * (d - (w @ x > 0)) * x,
+)
+correcting.mistake(
+    "You used the weighted sum as f. In this rule f is the unit's output, 0 or 1.",
+    lambda w, x, d, c: w + c * (d - w @ x) * x,
+)
+correcting.mistake(
+    "Every weight changed by the same amount. Each one's change is multiplied by its own input.",
+    lambda w, x, d, c: w + c * (d - (w @ x >= 0)),
+)
+
+
+# 2. One epoch by hand
+
+
+@dataclass(frozen=True, repr=False)
+class Worksheet:
+    w: tuple[int, ...]
+    rows: tuple[tuple[int, ...], ...]  # x1, x2, d
+
+    def after(self, rule: Callable[..., Array]) -> list[float]:
+        w = np.array(self.w, dtype=float)
+        for *x, d in self.rows:
+            w = rule(w, augment(x), d)
+        return list(w)
+
+    def slips(self) -> dict[str, list[float]]:
+        start = np.array(self.w)
+        return {
+            "You let the unit stay off on a sum of exactly 0. A tie fires.": self.after(
+                lambda w, x, d: w + (d - (w @ x > 0)) * x
+            ),
+            "You worked out every output from the starting weights. Each row uses the weights "
+            "that the row before it left.": self.after(
+                lambda w, x, d: w + (d - (start @ x >= 0)) * x
+            ),
+            "You never changed w0. Its input, x0, is always 1.": self.after(
+                lambda w, x, d: w + (d - (w @ x >= 0)) * x * [0, 1, 1]
+            ),
+            BACKWARDS: self.after(lambda w, x, d: w - (d - (w @ x >= 0)) * x),
+        }
+
+    def __repr__(self) -> str:
+        rows = (f"{x1:3} {x2:3} {d:3}" for x1, x2, d in self.rows)
+        return "\n".join([f"Start from (w0, w1, w2) = {self.w}, with c = 1.", " x1  x2   d", *rows])
+
+
+def personal_worksheet(rng: random.Random) -> Worksheet:
+    """Four examples on which each of the usual slips gives a different answer."""
+    while True:
+        points = rng.sample(list(product(range(-2, 4), repeat=2)), 4)
+        rows = tuple((*point, rng.randrange(2)) for point in points)
+        sheet = Worksheet(tuple(rng.randrange(-2, 3) for _ in range(3)), rows)
+        answers = [sheet.after(error_correction), list(sheet.w), *sheet.slips().values()]
+        if len({str(np.array(answer, dtype=int)) for answer in answers}) == len(answers):
+            return sheet
+
+
+PRACTICE = Worksheet((0, 0, 0), ((0, 0, 0), (0, 1, 1), (1, 0, 1), (2, 1, 0)))
+epoch = check.paper("practice_weights", "my_weights", numbers=PRACTICE, draw=personal_worksheet)
+
+
+@epoch.stage("three weights", weight=0)
+def three_weights(weights: Any, sheet: Worksheet) -> None:
+    if form_hint(weights, sheet.w):
+        raise Wrong("Give the three weights as a list, `[w0, w1, w2]`.", yours=weights)
+
+
+@epoch.stage("the right weights")
+def right_weights(weights: Any, sheet: Worksheet) -> None:
+    hint = "Take one row at a time: the sum, then f, then d − f, then the new weights."
+    expect(weights, sheet.after(error_correction), hint, mistakes=sheet.slips())
+
+
+# 3 and 4. Two rules that follow a gradient
+
+widrow = check.function("widrow_hoff", widrow_hoff, in_place="w", forbid=[perceptron])
+widrow.cases(
+    "both labels",
+    by_hand([0.5, 0, 0], [1, 2, 0], 1),
+    by_hand([0.5, 0, 0], [1, 2, 0], 0),
+    draw=partial(example, sums=[-2, -0.5, 0.5, 2], rates=[1]),
+    hint="Turn d into a target of −1 or +1, and compare that with the weighted sum itself.",
+)
+widrow.cases(
+    "other learning rates",
+    draw=partial(example, sums=[-2, 0, 0.5], rates=[0.01, 0.1]),
+    hint="The whole change is multiplied by c.",
+)
+widrow.mistake("A label of 0 means a target of −1.", lambda w, x, d, c: w + c * (d - w @ x) * x)
+widrow.mistake(BACKWARDS, lambda w, x, d, c: 2 * w - widrow_hoff(w, x, d, c))
+widrow.mistake(NO_RATE, lambda w, x, d, c: widrow_hoff(w, x, d))
+widrow.mistake(
+    "You thresholded the sum. This rule uses the sum itself as f.",
+    lambda w, x, d, c: w + 2 * c * (d - (w @ x >= 0)) * x,
+)
+
+delta = check.function("generalised_delta", generalised_delta, in_place="w", forbid=[perceptron])
+delta.cases(
+    "a sum of 0, where f is ½",
+    by_hand([0, 0, 0], [1, 2, 0], 1),
+    draw=partial(example, sums=[0], rates=[0.5, 1]),
+    hint="With f = ½, the change is c times (d − ½) times ¼ times x.",
+)
+delta.cases(
+    "any sum",
+    by_hand([1, 0, 0], [1, 2, 0], 1),
+    draw=partial(example, sums=[-3, -1, 0.5, 2], rates=[0.1, 1]),
+    hint="f is 1 / (1 + exp(−s)), where s is the weighted sum.",
+    weight=2,
+)
+delta.mistake(
+    "You left out the slope of the sigmoid, f (1 − f).",
+    lambda w, x, d, c: w + c * (d - sigmoid(w @ x)) * x,
+)
+delta.mistake(
+    "The slope is f (1 − f), of the output f. You used the weighted sum.",
+    lambda w, x, d, c: w + c * (d - sigmoid(w @ x)) * (w @ x) * (1 - w @ x) * x,
+)
+delta.mistake(
+    "Your sigmoid falls where it should rise. The exponent is minus the sum.",
+    lambda w, x, d, c: 2 * w + generalised_delta(-w, x, d, c),
+)
+delta.mistake(BACKWARDS, lambda w, x, d, c: 2 * w - generalised_delta(w, x, d, c))
+delta.mistake(NO_RATE, lambda w, x, d, c: generalised_delta(w, x, d))
+
+
+# 5. The training loop
+
+
+def train(
+    X: Array, d: Array, rule: Callable[..., Array], epochs: int, restart: bool = False
+) -> tuple[Array, bool]:
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        w = 0 * w if restart else w
+        for x, label in zip(X, d, strict=True):
+            w = rule(w, x, label)
+        if ((X @ w >= 0) == d).all():
+            return w, True
+    return w, False
+
+
+def training_set(
+    rng: Generator, converges: bool, rule: Callable[..., Array] = error_correction
+) -> Case:
+    """One that ends well clear of its last epoch, so that any sound test for stopping agrees."""
+    while True:
+        X = augment(rng.integers(-3, 4, (6, int(rng.integers(2, 4)))))
+        d, epochs = rng.integers(0, 2, len(X)), int(rng.integers(6, 12))
+        w, done = train(X, d, rule, epochs)
+        early, first = train(X, d, rule, epochs - 2)[1], train(X, d, rule, 1)[0]
+        if done == early == converges and not same(w, first):
+            return X, d, rule, epochs
+
+
+def bold_correction(w: Array, x: Array, d: int) -> Array:
+    """Another rule, to see that the student's loop uses the one that it is given."""
+    return error_correction(w, x, d, c=2)
+
+
+training = check.function(
+    "train", lambda X, d, rule, epochs: train(X, d, rule, epochs), forbid=[perceptron.train, train]
+)
+training.cases(
+    "examples that can be learnt",
+    (augment(all_inputs(2)), np.array([0, 1, 1, 1]), error_correction, 10),
+    draw=partial(training_set, converges=True),
+    count=6,
+    hint="Start from zeros. In each epoch, pass each example to the rule in turn, and keep the "
+    "weights that it returns.",
+)
+training.cases(
+    "examples that cannot, and another rule",
+    (augment(all_inputs(2)), np.array([0, 1, 1, 0]), error_correction, 10),
+    draw=partial(training_set, converges=False, rule=bold_correction),
+    count=6,
+    hint="Use the `rule` that you are given. After exactly `epochs` epochs, give up and say False.",
+)
+training.mistake(
+    "Your weights never change. The rule returns the new ones: keep them.",
+    lambda X, d, rule, epochs: (np.zeros(X.shape[1]), False),
+)
+training.mistake(
+    "You stop after one epoch. Is your `return` inside the loop over epochs?",
+    lambda X, d, rule, epochs: train(X, d, rule, 1),
+)
+training.mistake(
+    "You go back to zero weights in every epoch. Start from zeros once.",
+    lambda X, d, rule, epochs: train(X, d, rule, epochs, restart=True),
+)
+training.mistake(
+    "You say that it converged even when the epochs ran out.",
+    lambda X, d, rule, epochs: (train(X, d, rule, epochs)[0], True),
+)
+
+
+# 6. A feature that makes XOR separable
+
+lifting = check.exercise("extra_feature", stand_in=lambda x1, x2: x1 * x2)
+
+
+@lifting.stage("one number", weight=0)
+def one_number(feature: Handle, rng: Generator) -> None:
+    if hint := form_hint(value := require_callable(feature)(1, 1), 0):
+        raise Wrong(hint, case="extra_feature(1, 1)", yours=value)
+
+
+@lifting.stage("XOR becomes separable")
+def separates(feature: Handle, rng: Generator) -> None:
+    values = [feature(*x) for x in all_inputs(2).tolist()]
+    case = "extra_feature on 00, 01, 10 and 11"
+    if form_hint(values, [0] * 4) or not np.isfinite(np.array(values, dtype=float)).all():
+        raise Wrong("The feature should be a finite number on every row.", case=case, yours=values)
+    if same(values[0] + values[3], values[1] + values[2]):  # then the diagonals still cross
+        hint = (
+            "A constant adds nothing: the unit already has x0 = 1."
+            if len(set(values)) == 1
+            else "On these four rows your feature is a weighted sum of 1, x1 and x2, which the "
+            "unit could already make. Let the two inputs act together."
+        )
+        raise Wrong(hint, case=case, yours=values)

@@ -1,0 +1,330 @@
+"""The checks for assignment 04-state-machines."""
+
+import random
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks import Checks, Exercise, Handle, Wrong, require_callable
+from course.agents import mazes, productions, robots
+from course.agents.boundary import first_fault
+from course.agents.grid import MOVES, Maze, is_tight
+from course.agents.productions import ProductionSystem
+from course.agents.simulation import Robot, Run, simulate
+from course.exercises.tlu import as_unit, bits
+from course.networks import all_inputs, formulas, perceptron
+
+check = Checks()
+Case = tuple[Any, ...]
+
+
+# 1. Features
+
+sensing = check.function("features", lambda s: robots.wall_features(s), forbid=[robots])
+sensing.cases(
+    "one wall cell at a time",
+    *((row,) for row in np.eye(8, dtype=int).tolist()),
+    draw=lambda rng: (rng.permutation([1, 1, 0, 0, 0, 0, 0, 0]).tolist(),),
+    hint="Each feature is on if either of its two sensors is.",
+)
+sensing.cases(
+    "any percept",
+    draw=lambda rng: (bits(rng, 8),),
+    hint="A feature is 0 or 1, however many of its sensors are on.",
+)
+sensing.mistake(
+    "Your sensors are one place out. Python counts from 0, so s1 is `s[0]`.",
+    lambda s: robots.wall_features((*s[1:], s[0])),
+)
+sensing.mistake(
+    "A feature needs only one of its two sensors: use `or`.",
+    lambda s: [s[i] and s[(i + 1) % 8] for i in (1, 3, 5, 7)],
+)
+sensing.mistake(
+    "Adding gives 2 when both sensors are on. Use `or`.",
+    lambda s: [s[i] + s[(i + 1) % 8] for i in (1, 3, 5, 7)],
+)
+sensing.mistake(
+    "Each side goes with the corner after it, clockwise: s2 with s3, and s8 with s1.",
+    lambda s: [s[i] or s[i - 1] for i in (1, 3, 5, 7)],
+)
+
+
+# 2. The interpreter
+
+
+def first_match(rules: Sequence[tuple[str, str]], x: Sequence[int]) -> str | None:
+    row = "".join(map(str, x))
+    return next((action for pattern, action in rules if formulas.covers(pattern, row)), None)
+
+
+def some_rules(rng: Generator, letters: str) -> Case:
+    patterns = ["".join(rng.choice(list(letters), 3)) for _ in range(5)]
+    rules = [(pattern, str(rng.choice(list(MOVES)))) for pattern in patterns]
+    return [*rules, ("---", "north")], bits(rng, 3)
+
+
+matching = check.function("first_match", first_match, forbid=[formulas, productions, first_match])
+matching.cases(
+    "features that must be on",
+    ([("1-", "east"), ("-1", "west"), ("--", "north")], [0, 1]),
+    ([("1-", "east"), ("-1", "west"), ("--", "north")], [1, 1]),
+    draw=partial(some_rules, letters="1-"),
+    hint="Go down the rules, and return at the first whose whole pattern fits. The pattern is text "
+    'and x holds numbers: "1" is not equal to 1.',
+)
+matching.cases(
+    "features that must be off",
+    ([("10", "east"), ("--", "north")], [1, 1]),
+    draw=partial(some_rules, letters="10--"),
+    hint="A 0 in a pattern needs that feature to be off.",
+)
+matching.mistake(
+    "You return the last rule that matches. The first one fires, and the rest are not tried.",
+    lambda rules, x: first_match(rules[::-1], x),
+)
+matching.mistake(
+    "You treat a 0 like a dash. A 0 needs that feature to be off.",
+    lambda rules, x: first_match([(p.replace("0", "-"), a) for p, a in rules], x),
+)
+matching.mistake(
+    "You treat a dash like a 0. A dash fits whether the feature is on or off.",
+    lambda rules, x: first_match([(p.replace("-", "0"), a) for p, a in rules], x),
+)
+
+
+# 3, 4 and 6. Robots, judged by what they do
+
+NEVER_FIRES = "One of your rules can never fire, because earlier ones always match first."
+BARE = Maze.parse("%%%%%%%\n%     %\n%     %\n%  P  %\n%     %\n%%%%%%%")
+
+
+def drive_round(robot: Callable[[], Robot], rooms: Sequence[Maze], advice: str) -> None:
+    """Any boundary will do, in either direction. The robot is run here, from the student's data."""
+    for room in rooms:
+        run = simulate(replace(room, dots=frozenset()), robot())
+        if fault := first_fault(run):
+            spare = getattr(robot(), "system", None)
+            unreachable = (
+                " One of your rules can never fire." if spare and spare.unreachable() else ""
+            )
+            raise Wrong(
+                f"Your robot {fault.what}. {advice}{unreachable}",
+                case=_describe(run, fault.step)
+                + "".join(
+                    f"\nunreachable: {rule}" for rule in (spare.unreachable()[:5] if spare else [])
+                ),
+                picture=partial(_draw, run, fault.step),
+            )
+
+
+def _describe(run: Run, step: int) -> str:
+    x, y = run.cells[step]
+    place = f"at step {step + 1}, in column {x + 1} and row {y + 1}"
+    if step == len(run.steps) or (fired := run.steps[step].decision.fired) is None:
+        return place
+    return f"{place}, this rule fired: {run.rules[fired]}"
+
+
+def _draw(run: Run, step: int) -> Any:
+    from course.views.robot import robot_replay
+
+    return robot_replay(run, trouble=step)
+
+
+@lru_cache(maxsize=64)
+def _rooms(seed: int, blocks: int) -> list[Maze]:
+    """Each room twice: from a start beside a wall, and from anywhere."""
+    rng = np.random.default_rng(seed)
+    rooms = [mazes.random_room(rng, size=12, blocks=blocks) for _ in range(4)]
+    return rooms + [replace(r, start=r.reachable[rng.integers(len(r.reachable))]) for r in rooms]
+
+
+def add_driving_stages(
+    exercise: Exercise, build: Callable[[Any], Callable[[], Robot]], corners: str
+) -> None:
+    @exercise.stage("a robot", weight=0)
+    def readable(answer: Any, rng: Generator) -> None:
+        build(answer)
+
+    @exercise.stage("an empty room")
+    def empty(answer: Any, rng: Generator) -> None:
+        advice = "It should go straight until it meets a wall, and then go along it."
+        drive_round(build(answer), [BARE, *_rooms(int(rng.integers(2**62)), 0)], advice)
+
+    @exercise.stage("corners that stick out", weight=2)
+    def furnished(answer: Any, rng: Generator) -> None:
+        drive_round(
+            build(answer), [mazes.PILLAR, mazes.HALL, *_rooms(int(rng.integers(2**62)), 5)], corners
+        )
+
+
+def from_rules(kind: Callable[[str], Robot], text: Any) -> Callable[[], Robot]:
+    if not isinstance(text, str) or len(text) > 20_000:
+        raise Wrong(
+            "Give your rules as one piece of text in triple quotes, with a rule on each line."
+        )
+    try:
+        robot = kind(text)
+    except ValueError as error:
+        raise Wrong("Your rules could not be read.", case=str(error)[:300]) from None
+    return partial(copy, robot)
+
+
+add_driving_stages(
+    check.exercise("reactive_rules", stand_in=robots.REACTIVE_RULES),
+    partial(from_rules, robots.Reactive),
+    "Which feature is still on just after it has passed a corner, and which way should it turn?",
+)
+add_driving_stages(
+    check.exercise("memory_rules", stand_in=robots.STATE_MACHINE_RULES),
+    partial(from_rules, robots.StateMachine),
+    "Just past a corner it senses nothing, and only w1, w3, w5 or w7 says where the wall went.",
+)
+
+# What the teacher does beside a wall. In the open, a perceptron robot goes north by itself.
+PERCEPTS = np.array([s for s in all_inputs(8).tolist() if any(s) and not is_tight(s)])
+ACTIONS = [decision.action for decision in map(robots.Reactive(), map(tuple, PERCEPTS))]
+
+
+def train(X: Any, d: Any) -> tuple[list[float], float]:
+    unit = perceptron.train(X, np.asarray(d, dtype=int), epochs=60).unit
+    return unit.weights.tolist(), unit.threshold
+
+
+def train_robot(percepts: Any, actions: Sequence[str], train: Callable[..., Any]) -> dict[str, Any]:
+    return {move: train(percepts, [action == move for action in actions]) for move in MOVES}
+
+
+def from_training(function: Handle) -> Callable[[], Robot]:
+    pairs = require_callable(function)(PERCEPTS, ACTIONS, train)
+    units = {move: as_unit(pairs.get(move), 8) for move in MOVES} if isinstance(pairs, dict) else {}
+    taught = {move: unit for move, unit in units.items() if unit}
+    if len(taught) < len(MOVES):
+        raise Wrong(
+            "Return a dict with the keys north, east, south and west, each with the "
+            "`(weights, threshold)` that `train` gave.",
+            yours=pairs,
+        )
+    if len({repr(unit) for unit in taught.values()}) == 1:
+        raise Wrong(
+            "All four units are the same. Each needs labels of its own: 1 where the teacher made "
+            "that move, and 0 elsewhere."
+        )
+    return partial(robots.PerceptronRobot, taught)
+
+
+add_driving_stages(
+    check.exercise("train_robot", stand_in=train_robot, forbid=[robots, train_robot]),
+    from_training,
+    "Was each unit trained on all of the percepts?",
+)
+
+
+# 5. Features with memory
+
+remembering = check.function("memory_features", robots.remembered_features, forbid=[robots])
+remembering.cases(
+    "the walls that it senses now",
+    ([1, 0, 0, 1], [0, 0, 0, 0], None),
+    draw=lambda rng: (bits(rng, 4), [0, 0, 0, 0], str(rng.choice(list(MOVES)))),
+    hint="w2, w4, w6 and w8 are the four sensors. They are every second item, from `w[1]`.",
+)
+remembering.cases(
+    "the walls that it remembers",
+    *(([0, 0, 0, 0], row, move) for row, move in product(np.eye(4, dtype=int).tolist(), MOVES)),
+    draw=lambda rng: (bits(rng, 4), bits(rng, 4), str(rng.choice(list(MOVES)))),
+    hint="A remembered wall counts only if the robot has just moved along it: north wall and "
+    "east, east wall and south, and so on round.",
+    weight=2,
+)
+remembering.mistake(
+    "You used the present percept for w1, w3, w5 and w7. They come from the one before.",
+    lambda now, before, moved: robots.remembered_features(now, now, moved),
+)
+remembering.mistake(
+    "You ignore the last move. A wall to the north ends up north-west only after going east.",
+    lambda now, before, moved: [w for pair in zip(before, now, strict=True) for w in pair],
+)
+remembering.mistake(
+    "The features are in the wrong order. Remembered and sensed ones alternate: w1, w2, w3, …",
+    lambda now, *rest: [*now, *robots.remembered_features(now, *rest)[::2]],
+)
+
+
+# 7. The patrol robot
+
+PATROL = ProductionSystem(robots.PATROL_RULES, 6, "w")
+
+
+@dataclass(frozen=True, repr=False)
+class Situations:
+    features: tuple[tuple[int, ...], ...]
+
+    def answers(self) -> list[tuple[str | None, str | None]]:
+        return [robots.before_and_after(PATROL, w) for w in self.features]
+
+    def __repr__(self) -> str:
+        named = (", ".join(f"w{i}" for i, on in enumerate(w, 1) if on) for w in self.features)
+        return "\n".join(f"{n}. On: {names}. The rest are off." for n, names in enumerate(named, 1))
+
+
+def personal_situations(rng: random.Random) -> Situations:
+    """Four that are possible, and in none of which the robot walks into a wall."""
+    possible = []
+    for *walls, w5 in all_inputs(5).tolist():
+        w = (*walls, w5, 1 - w5)
+        if not any(
+            walls[list(MOVES).index(way or "")] for way in robots.before_and_after(PATROL, w)
+        ):
+            possible.append(w)
+    while True:
+        drawn = Situations(tuple(rng.sample(possible, 4)))
+        if len(set(drawn.answers())) >= 3:
+            return drawn
+
+
+def read_pairs(answer: Any, count: int) -> list[tuple[str, str]]:
+    """Directions in any case, or by their first letters."""
+    names = {name: move for move in MOVES for name in (move, move[0])}
+    try:
+        pairs = [answer] if isinstance(answer[0], str) and count == 1 else answer
+        read = [(names[a.strip().lower()], names[b.strip().lower()]) for a, b in pairs]
+    except (TypeError, ValueError, LookupError, AttributeError):
+        read = []
+    if len(read) != count:
+        hint = f'Give a list of {count}, each a pair of directions such as `("east", "west")`.'
+        raise Wrong(hint, yours=answer)
+    return read
+
+
+patrolling = check.paper(
+    "practice_patrol",
+    "my_patrol",
+    numbers=Situations(((0, 0, 0, 0, 0, 1),)),
+    draw=personal_situations,
+)
+
+
+@patrolling.stage("pairs of directions", weight=0)
+def pairs_are_readable(answer: Any, asked: Situations) -> None:
+    read_pairs(answer, len(asked.features))
+
+
+@patrolling.stage("where it was, and where it will be")
+def pairs_are_right(answer: Any, asked: Situations) -> None:
+    for yours, right in zip(read_pairs(answer, len(asked.features)), asked.answers(), strict=True):
+        if yours[0] != right[0]:
+            hint = (
+                "Say where it came from, not which way it moved: after going south, it was north."
+            )
+            raise Wrong(hint, yours=yours)
+        if yours[1] != right[1]:
+            hint = "Go down the rules from the top. The first whose features are all on fires."
+            raise Wrong(hint, yours=yours)
