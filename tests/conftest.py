@@ -3,6 +3,7 @@ import os
 import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, plain_course
@@ -104,3 +105,11 @@ def open_page(browser):
 
         yield open_page
     assert faults == []
+
+
+@pytest.fixture
+def samples():
+    """A folder of other people's files, which may not be committed."""
+    if not os.environ.get("COURSE_SAMPLES"):
+        pytest.skip("COURSE_SAMPLES is not set")
+    return Path(os.environ["COURSE_SAMPLES"])

@@ -136,3 +136,10 @@ def test_installed_from_a_wheel_and_from_git(tmp_path):
     )
     run(tools / "course", "start", "again", "--no-open", cwd=tmp_path)
     assert (tmp_path / "again/lectures/01-tlu.ipynb").exists()
+
+
+def test_reproduce():
+    rows = json.loads(run("course", "reproduce", "tlu", "--json"))
+    assert rows[0]["ours"] == "[2, 4, 14, 104, 1882]"
+    assert {row["verdict"] for row in rows} == {"reproduced"}
+    assert "Choose from" in run("course", "reproduce", "nothing", ok=False)

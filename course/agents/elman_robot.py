@@ -11,7 +11,7 @@ from course.agents.simulation import Decision, Robot, simulate
 from course.networks.srn import SRN
 
 ACTIONS = list(MOVES)
-EPISODE, ROOMS = 30, 8
+EPISODE, ROOMS = 10, 8  # short episodes, since it is hardest just after starting with no context
 
 
 def taught_network(seed: int = 0, steps: int = 12_000) -> SRN:

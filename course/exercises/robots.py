@@ -110,16 +110,11 @@ def drive_round(robot: Callable[[], Robot], rooms: Sequence[Maze], advice: str) 
     for room in rooms:
         run = simulate(replace(room, dots=frozenset()), robot())
         if fault := first_fault(run):
-            spare = getattr(robot(), "system", None)
-            unreachable = (
-                " One of your rules can never fire." if spare and spare.unreachable() else ""
-            )
+            system = getattr(robot(), "system", None)
+            unused = [f"unreachable: {rule}" for rule in system.unreachable()] if system else []
             raise Wrong(
-                f"Your robot {fault.what}. {advice}{unreachable}",
-                case=_describe(run, fault.step)
-                + "".join(
-                    f"\nunreachable: {rule}" for rule in (spare.unreachable()[:5] if spare else [])
-                ),
+                f"Your robot {fault.what}. {NEVER_FIRES if unused else advice}",
+                case="\n".join([_describe(run, fault.step), *unused[:5]]),
                 picture=partial(_draw, run, fault.step),
             )
 

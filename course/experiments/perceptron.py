@@ -40,7 +40,11 @@ def demo(data: Path | None, rule: str, rate: float | None, epochs: int | None, s
         "mistakes": result.mistakes,
         "examples": len(X),
     }
-    return Demo(figures, f"{len(X)} examples; the unit should fire on {positive}.\n{result}", view)
+    return Demo(
+        figures,
+        f"{len(X)} examples of {X.shape[1]} inputs; 1 stands for {positive}.\n{result}",
+        view,
+    )
 
 
 def reproduce() -> Iterator[Row]:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -34,12 +35,16 @@ def read_examples(path: Path | str) -> tuple[Examples, str]:
 def _examples(text: str) -> tuple[Examples, str]:
     if "\0" in text:
         raise ValueError("it is not UTF-8 text; save it as CSV UTF-8")
-    rows = _rows(text.split("\n"))
+    rows = _rows(unicodedata.normalize("NFKC", text).split("\n"))
     start = next((i for i, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if start is None:
         raise ValueError("found no rows of numbers with a label")
     width = max(len(cells) for _, cells in rows[start:])
     heading = [cell.lower() for cell in rows[start - 1][1]] if start else []
+    if len(heading) == width + 1 and heading[-1] in LABEL_HEADINGS:
+        raise ValueError(f"the column {heading[-1]!r} has no values")
+    if len(heading) == width - 1 > 1 and [c[0] for _, c in rows[start:][:3]] == ["1", "2", "3"]:
+        heading.insert(0, "")  # R leaves its row numbers without a heading
     if len(heading) != width:
         heading = ["?"] * width
     rows = [(line, cells + [""] * (width - len(cells))) for line, cells in rows[start:]]

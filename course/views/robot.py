@@ -61,7 +61,8 @@ def robot_replay(run: Run, trouble: int | None = None) -> Replay:
         )
     if mapping:
         stage.append(Group((Rect(0, 0, 600, 505, FOG),), when="show only its map"))
-    stage += [Text(PANEL, 20, "sensors", 16, bold=True), Text(PANEL, 215, "rules", 16, bold=True)]
+    stage.append(Text(PANEL, 20, "sensors", 16, bold=True))
+    stage += [Text(PANEL, 215, "rules", 16, bold=True)] if run.rules else []
 
     frames, dots = [], set(maze.dots)
     for n, cell in enumerate(cells[:MAX_FRAMES]):

@@ -1,0 +1,113 @@
+"""Unit 5's network, wrens and experiments. `course reproduce` runs them on more seeds."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from scipy.cluster.hierarchy import linkage
+
+from course.agents import mazes, wrens
+from course.agents.elman_robot import ElmanRobot, taught_network
+from course.agents.simulation import simulate
+from course.experiments import elman
+from course.experiments.robot import unseen_rooms
+from course.networks import sequences
+from course.networks.clustering import cluster
+from course.networks.srn import SRN, Forgetful
+from course.views.wrens import draw_visit, wrens_replay
+
+
+def test_the_context_by_hand():
+    net = SRN(1, 1, 1, hidden="linear", output="linear", spread=0)
+    net.weights = [np.array([[1.0], [0.5]]), np.array([[2.0]])]
+    assert [net.step([x])[0] for x in (4, 0, 1)] == [8, 4, 4]
+
+
+def test_a_wren_trains_a_step_later_and_never_in_or_across_silence():
+    class Log:
+        def step(self, x, target):
+            return "abcd"[x.argmax()] + "abcd"[target.argmax()]
+
+    wren = wrens.Wren(Log())
+    assert [wren.hear(s) for s in ("a", "b", None, "d", "b", "a")] == [
+        None,
+        "ab",
+        None,
+        None,
+        "db",
+        "ba",
+    ]
+
+
+def test_she_hears_the_nearest_male_in_range():
+    world = wrens.wander(300, wrens.SONGS, radius=130, seed=0)
+    shifts = wrens.SIZE * np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+    for step, female in np.ndindex(world.heard.shape):
+        gaps = [
+            np.hypot(*(male + shifts - world.positions[step, female]).T).min()
+            for male in wrens.MALES
+        ]
+        song = wrens.SONGS[int(np.argmin(gaps)) % 2]
+        assert world.heard[step, female] == (
+            "abcd".index(song[step % 3]) if min(gaps) <= 130 else -1
+        )
+
+
+@pytest.fixture(scope="module")
+def lives():
+    return [wrens.live(seed=seed) for seed in range(3)]
+
+
+def test_wrens_learn_only_with_context(lives):
+    assert all(0.09 < life.mean_error() < 0.17 for life in lives)
+    assert all(wrens.live(network=Forgetful, seed=seed).mean_error() > 0.19 for seed in range(3))
+
+
+def test_a_visits_first_trial_is_its_worst(lives):
+    for life in lives:
+        first, *rest = life.error_by_position()
+        assert first > 1.5 * max(rest)
+    assert draw_visit(lives[0]).png(dpi=20)
+
+
+def test_clicking_a_wren_and_the_senses_switch(lives, open_page, tmp_path):
+    wrens_replay(lives[0]).save(path := tmp_path / "wrens.html")
+    assert path.stat().st_size < 300_000
+    page = open_page(path)
+    for number in (3, 1):
+        page.get_by_role("button", name=f"wren {number}").click()
+        expect(page.locator("svg")).to_contain_text(f"Wren {number}:")
+    target, output = (
+        page.get_by_text(word, exact=True).bounding_box()["y"] for word in ("target", "output")
+    )
+    assert target < output
+    expect(page.locator("circle[r='50']")).to_have_count(0)
+    page.get_by_label("show senses").check()
+    expect(page.locator("circle[r='50']")).to_have_count(4)
+    page.get_by_label("Frame", exact=True).fill("299")
+    expect(page.locator(".caption")).to_have_text("Late: step 25,000 of 25,000")
+
+
+def test_the_elman_robot_drives_in_mazes_that_it_has_not_seen():
+    rooms = [*unseen_rooms(10), mazes.HALL, mazes.PILLAR]
+    for net in map(taught_network, range(3)):
+        assert [simulate(room, ElmanRobot(net)).dots_left for room in rooms] == [0] * len(rooms)
+    assert any(simulate(room, ElmanRobot(taught_network(steps=0))).dots_left for room in rooms)
+
+
+def test_errors_are_high_on_consonants():
+    for seed in range(3):
+        consonants, vowels = elman.predict(sequences.syllables, 20, 5, seed).first_and_rest()
+        assert consonants > 5 * vowels
+
+
+def test_clustering_agrees_with_scipy():
+    def heights(tree):
+        return (
+            [tree.distance, *heights(tree.branches[0]), *heights(tree.branches[1])]
+            if tree.branches
+            else []
+        )
+
+    points = np.random.default_rng(0).normal(size=(12, 3))
+    tree = cluster({str(i): point for i, point in enumerate(points)})
+    np.testing.assert_allclose(sorted(heights(tree)), linkage(points, "average")[:, 2])
