@@ -11,17 +11,24 @@ from course.agents.simulation import Decision, Robot, simulate
 from course.networks.srn import SRN
 
 ACTIONS = list(MOVES)
-EPISODE, ROOMS = 10, 8  # short episodes, since it is hardest just after starting with no context
+EPISODE, ROOMS = 30, 24
 
 
-def taught_network(seed: int = 0, steps: int = 12_000) -> SRN:
-    """A 4-8-4 network that learns by watching the state machine, from random starts."""
+def taught_network(seed: int = 0, steps: int = 15_000) -> SRN:
+    """A 4-8-4 network that learns by watching the state machine, in random rooms.
+
+    Two episodes in three start on a boundary. Otherwise it would seldom see a small object's
+    corners, or a corner just after its context has been cleared.
+    """
     rng = np.random.default_rng(seed)
     net = SRN(4, 8, 4, output="softmax", rate=0.1, spread=0.5, seed=seed)
     rooms = [random_room(rng) for _ in range(ROOMS)]
     for episode in range(steps // EPISODE):
         room = rooms[episode % ROOMS]
-        start = room.reachable[rng.integers(len(room.reachable))]
+        cells = room.reachable
+        if episode % 3:
+            cells = sorted(room.boundaries[rng.integers(len(room.boundaries))])
+        start = cells[rng.integers(len(cells))]
         lesson = simulate(replace(room, start=start, dots=frozenset()), StateMachine(), EPISODE)
         net.clear()
         for cell, decision in lesson.steps:
