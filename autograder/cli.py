@@ -4,7 +4,7 @@ import importlib.util
 import os
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +15,8 @@ from autograder.errors import Refusal
 if TYPE_CHECKING:
     from autograder.teach.course import Course
 
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+A_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 course_option = click.option(
     "--course",
     "folder",
@@ -113,6 +115,7 @@ def release(assignment: str, folder: Path) -> None:
     metavar="SECONDS",
     help="The time that one cell may use (default: 30).",
 )
+@click.option("--cluster", metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
 @click.option("--force", is_flag=True, help="Also grade what has not changed.")
 @course_option
 @sandbox_option
@@ -120,6 +123,7 @@ def grade(
     assignment: str,
     jobs: int | None,
     timeout: float | None,
+    cluster: str | None,
     force: bool,
     folder: Path,
     no_sandbox: bool,
@@ -133,23 +137,109 @@ def grade(
     from autograder.teach.grade import grade
 
     chosen = Assignment(course, assignment)
-    summary = grade(chosen, jobs=jobs, seconds=timeout, force=force, sandbox=not no_sandbox)
+    summary = grade(
+        chosen, jobs=jobs, seconds=timeout, force=force, sandbox=not no_sandbox, cluster=cluster
+    )
     click.echo("\n".join(summary))
 
 
 @main.command()
-@click.argument("assignment", required=False)
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@click.argument("assignment")
+@click.argument("archive", type=click.Path(exists=True, path_type=Path))
+@click.option("--roster", type=A_FILE, help="The platform's gradebook file, or a CSV of students.")
 @course_option
-def export(assignment: str | None, out: Path, folder: Path) -> None:
-    """Write marks and statuses as CSV. The score is empty where there is no mark.
+def collect(assignment: str, archive: Path, roster: Path | None, folder: Path) -> None:
+    """Take in a Canvas, Moodle or Blackboard download, or a folder of notebooks.
 
-    Example: autograder export 01-tlu --out marks.csv
+    Example: autograder collect 01-tlu submissions.zip --roster grades.csv
     """
     course = open_course(folder)
-    from autograder.teach.export import export
+    from autograder.teach.collect import collect
 
-    click.echo(f"Wrote {export(course, assignment, out)} rows to {out}")
+    click.echo("\n".join(collect(course, assignment, archive, roster)))
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--due", metavar="WHEN", help="The due date; with --student, their extension.")
+@click.option("--timezone", "zone", help="For these dates, and for the platform's own times.")
+@click.option(
+    "--grace", type=click.FloatRange(0, 1e6), metavar="MINUTES", help="Lateness to overlook."
+)
+@click.option(
+    "--penalty",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Of the maximum, for each day begun.",
+)
+@click.option("--student", help="An id, login, email address or full name.")
+@click.option("--handed-in", metavar="WHEN", help="With --student: when their work came.")
+@course_option
+def deadline(assignment: str, folder: Path, **changes: Any) -> None:
+    """Set or show the due date, the late penalty and extensions.
+
+    Example: autograder deadline 01-tlu --due 2027-03-01 --timezone Europe/Berlin --penalty 10
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.deadline import Changes, deadline
+
+    click.echo("\n".join(deadline(Assignment(course, assignment), Changes(**changes))))
+
+
+@main.command()
+@click.argument("assignment", required=False)
+@click.option("--out", type=A_NEW_FILE, required=True)
+@click.option(
+    "--into", type=A_FILE, metavar="LMS_CSV", help="A gradebook file to fill in a copy of."
+)
+@click.option("--column", help="Its column for the marks, if the assignment's name does not tell.")
+@click.option("--scale/--no-scale", default=None, help="Convert marks to that column's maximum.")
+@click.option("--provisional", is_flag=True, help="Also fill in marks that await a person.")
+@click.option("--feedback", type=A_NEW_FILE, metavar="ZIP", help="Also write all feedback here.")
+@course_option
+def export(assignment: str | None, out: Path, folder: Path, **options: Any) -> None:
+    """Write marks and statuses as CSV, or fill in the platform's own gradebook file.
+
+    Example: autograder export 01-tlu --into grades.csv --out upload.csv --feedback feedback.zip
+    """
+    course = open_course(folder)
+    from autograder.teach.export import Options, export
+
+    click.echo("\n".join(export(course, assignment, out, Options(**options))))
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--out", type=A_NEW_FILE, help="Default: reports/ASSIGNMENT.html in the course.")
+@course_option
+def report(assignment: str, out: Path | None, folder: Path) -> None:
+    """Write the class report: marks, misconceptions, the review queue and similar answers.
+
+    Example: autograder report 01-tlu
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.report import report
+
+    click.echo(f"Wrote {report(Assignment(course, assignment), out)}")
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--out", type=A_NEW_FILE, required=True, metavar="ZIP")
+@course_option
+def gradescope(assignment: str, out: Path, folder: Path) -> None:
+    """Write a Gradescope autograder. It holds the hidden tests and the course's secret.
+
+    Example: autograder gradescope 01-tlu --out autograder.zip
+    """
+    course = open_course(folder)
+    from autograder.teach.assignment import Assignment
+    from autograder.teach.gradescope import gradescope
+
+    gradescope(Assignment(course, assignment), out)
+    click.echo(f"Wrote {out}")
 
 
 @main.command()
@@ -167,6 +257,7 @@ def demo(assignment: str | None, students: int, folder: Path, no_sandbox: bool) 
     from autograder.teach.demo import make_class
     from autograder.teach.grade import grade
     from autograder.teach.init import init
+    from autograder.teach.report import report
 
     with tempfile.TemporaryDirectory() as sample:
         if not course.assignments():
@@ -177,3 +268,4 @@ def demo(assignment: str | None, students: int, folder: Path, no_sandbox: bool) 
         copy = make_class(original, scratch, students)
     click.echo(f"A synthetic class of {students} on {copy.name}, in {scratch}\n")
     click.echo("\n".join(grade(copy, sandbox=not no_sandbox)))
+    click.echo(f"Class report: {report(copy, None)}")

@@ -1,12 +1,16 @@
 """Builds small courses, and runs commands on them as a user would."""
 
 import csv
+import io
 import json
 import os
+import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import time
+import zipfile
+from contextlib import closing, contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 
@@ -162,6 +166,35 @@ def solved(**answers):
     for name, source in (RIGHT | answers).items():
         find(book, name)["source"] = source
     return book
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
+    return data.getvalue()
+
+
+@contextmanager
+def formgrader(course):
+    """Serves a course on loopback. Gives a function from a formgrader path to its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = ["--allow-root", f"--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=t"]
+    environment = os.environ | {"PATH": f"{BIN}:{os.defpath}", "HOME": str(course.parent)}
+    with subprocess.Popen(
+        [BIN / "jupyter-server", *options], cwd=course, env=environment, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            for _ in range(600):
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield lambda path: f"http://127.0.0.1:{port}/formgrader/{path}?token=t"
+        finally:
+            server.kill()
 
 
 def hand_in(course, student, book, name="ps.ipynb", assignment="ps"):

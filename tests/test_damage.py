@@ -1,9 +1,7 @@
 """Right work in a damaged notebook keeps its marks."""
 
-import io
 import json
 import random
-import zipfile
 from copy import deepcopy
 
 import nbformat
@@ -23,6 +21,7 @@ from helpers import (
     strip,
     text,
     write,
+    zipped,
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -44,14 +43,6 @@ def move(book, name, to):
 
 def duplicate(book, name):
     book["cells"].insert(index(book, name), deepcopy(find(book, name)))
-
-
-def zipped(**members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
-    return data.getvalue()
 
 
 def test_an_undamaged_notebook_needs_no_repair(plain):
@@ -196,7 +187,7 @@ def as_version_3(book):
         {"PS.IPYNB": solved()},
         {"ps.ipynb.json": solved()},
         {"my work/week 1/final.ipynb": solved()},
-        {"work.zip": zipped(**{"a/ps.ipynb": solved(), "__MACOSX/a/._ps.ipynb": "x", "../x": ""})},
+        {"work.zip": zipped({"a/ps.ipynb": solved(), "__MACOSX/a/._ps.ipynb": "x", "../x": ""})},
         {"ps.ipynb": b"\xef\xbb\xbf" + json.dumps(solved()).encode()},
         {"ps.ipynb": json.dumps(solved()).encode("utf-16")},
         {"ps.ipynb": json.dumps(solved()).replace("\\nassert", "\\r\\nassert").encode()},
@@ -213,7 +204,7 @@ def test_files_as_people_save_them(plain, files):
 
 def test_a_helper_module_comes_along_from_a_zip(plain):
     book = solved(double="from mine import double")
-    archive = zipped(**{"work/ps.ipynb": book, "work/mine.py": RIGHT["double"]})
+    archive = zipped({"work/ps.ipynb": book, "work/mine.py": RIGHT["double"]})
     assert plain(files={"work.zip": archive}).total == FULL
 
 
@@ -244,8 +235,8 @@ OTHER = notebook(
             },
             "in R",
         ),
-        ({"ps.zip": zipped(**{"ps.ipynb": solved()})[:-30]}, "damaged"),
-        ({"ps.zip": zipped(**{"ps.ipynb": "0" * 101 * 2**20})}, "100 MB"),
+        ({"ps.zip": zipped({"ps.ipynb": solved()})[:-30]}, "damaged"),
+        ({"ps.zip": zipped({"ps.ipynb": "0" * 101 * 2**20})}, "100 MB"),
         ({}, "no files"),
     ],
 )

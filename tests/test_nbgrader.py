@@ -1,23 +1,18 @@
 """Other people's courses, with stock nbgrader as the judge of our marks."""
 
 import json
-import os
 import shutil
-import socket
-import subprocess
-import time
 from pathlib import Path
-from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 import nbgrader
 import pytest
 from helpers import (
-    BIN,
     answer,
     cell,
     exported,
     find,
+    formgrader,
     graded,
     grades,
     hand_in,
@@ -61,44 +56,18 @@ def test_the_user_guide_through_export_and_formgrader(tmp_path):
     assert {row["status"] for row in exported(course).values()} == {"graded"}
 
     sql(course, "UPDATE student SET first_name = '<script>first()</script>', last_name = 'x'")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [
-        BIN / "jupyter-server",
-        "--allow-root",
-        f"--port={port}",
-        "--ip=127.0.0.1",
-        "--IdentityProvider.token=t",
-    ]
-    environment = os.environ | {"PATH": f"{BIN}:{os.defpath}", "HOME": str(tmp_path)}
-    opener = build_opener(ProxyHandler({}))
+    with formgrader(course) as address:
 
-    def get(path):
-        return (
-            opener.open(f"http://127.0.0.1:{port}/formgrader/{path}?token=t", timeout=30)
-            .read()
-            .decode()
-        )
+        def get(path):
+            return build_opener(ProxyHandler({})).open(address(path), timeout=60).read().decode()
 
-    with subprocess.Popen(
-        command, cwd=course, env=environment, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            for _ in range(300):
-                try:
-                    listed = json.loads(get("api/submissions/ps1"))
-                    break
-                except URLError:
-                    time.sleep(0.2)
-            assert {s["student"]: (s["score"], s["max_score"]) for s in listed} == expected
-            assert all(submission["autograded"] for submission in listed)
-            first = json.loads(get("api/submitted_notebooks/ps1/problem1"))[0]
-            page = get(f"submissions/{first['id']}/")
-            assert 'id="correct_squares"' in page
-            assert "<script>first" not in page and "first()" in page
-        finally:
-            server.kill()
+        listed = json.loads(get("api/submissions/ps1"))
+        assert {s["student"]: (s["score"], s["max_score"]) for s in listed} == expected
+        assert all(submission["autograded"] for submission in listed)
+        first = json.loads(get("api/submitted_notebooks/ps1/problem1"))[0]
+        page = get(f"submissions/{first['id']}/")
+        assert 'id="correct_squares"' in page
+        assert "<script>first" not in page and "first()" in page
 
 
 def test_nbgraders_own_test_notebooks(tmp_path):

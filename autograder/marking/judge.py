@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import os
 import sys
+import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,8 @@ from autograder.notebooks.template import Slot, Template
 from autograder.runner.harden import harden
 from autograder.runner.liars import CLAIM
 from autograder.runner.session import Error, Ran, Session
+
+LOADING = threading.Lock()  # a cluster's workers are threads, and loading edits sys.modules
 
 
 @dataclass
@@ -34,7 +37,8 @@ def load_checks(module: str, folder: Path) -> Checks | None:
         if path.is_file():
             text = path.read_bytes()
             ours = b"autograder" in text or b".exercises" in text or b"import check" in text
-            check = _load_file(module, path, text) if ours else None
+            with LOADING:
+                check = _load_file(module, path, text) if ours else None
         else:
             check = getattr(importlib.import_module(module), "check", None)
     except Exception as error:

@@ -6,30 +6,19 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, replace
 from itertools import islice
 
 import psutil
 
 from autograder.errors import Refusal
-from autograder.marking.submission import Job, Result, mark_submission, unmarked
-from autograder.notebooks.cells import Unreadable
-from autograder.notebooks.files import Files
-from autograder.runner.launcher import Launcher
+from autograder.marking.submission import Job, Result
+from autograder.marking.worker import Work, Worker
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # a fork need not import anything
-_worker: tuple[Launcher, Job]
-
-
-@dataclass(frozen=True)
-class Work:
-    student: str
-    files: Files
-    stamp: str = ""
-    secret: str | None = None  # in place of the job's
+_worker: Worker
 
 
 def cores() -> int:
@@ -39,19 +28,11 @@ def cores() -> int:
 def mark_all(
     job: Job, work: Iterable[Work], jobs: int
 ) -> Generator[tuple[Work, Result], None, None]:
-    """Yield results as they come. Only a few submissions are in memory at a time."""
+    """Yield results as they come."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(START_METHOD), _start, (job,))
-    waiting = iter(work)
-    running: dict[Future[Result], Work] = {}
     try:
-        while True:
-            for item in islice(waiting, 3 * jobs - len(running)):
-                running[pool.submit(_mark, item)] = item
-            if not running:
-                return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+        yield from as_completed(lambda item: pool.submit(_mark, item), work, 3 * jobs)
     except BrokenProcessPool as error:
         raise Refusal("A grading process was killed. Run the command again to carry on.") from error
     finally:
@@ -62,6 +43,20 @@ def mark_all(
             judge.kill()
         pool.shutdown(cancel_futures=True)
         _wait_for(warm)
+
+
+def as_completed(
+    submit: Callable[[Work], Future[Result]], work: Iterable[Work], window: int
+) -> Iterator[tuple[Work, Result]]:
+    """Keeps only `window` submissions in hand, and so in memory."""
+    waiting = iter(work)
+    running: dict[Future[Result], Work] = {}
+    while True:
+        running |= {submit(item): item for item in islice(waiting, window - len(running))}
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future), future.result()
 
 
 def _children(pid: int | None) -> list[psutil.Process]:
@@ -86,7 +81,7 @@ def _start(job: Job) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
     threading.Thread(target=_follow_parent, daemon=True).start()
-    _worker = Launcher(job.settings), job
+    _worker = Worker(job)
 
 
 def _follow_parent() -> None:
@@ -96,14 +91,4 @@ def _follow_parent() -> None:
 
 
 def _mark(work: Work) -> Result:
-    launcher, job = _worker
-    job = replace(job, secret=work.secret or job.secret)
-    try:
-        return mark_submission(launcher, job, work.student, work.files, work.stamp)
-    except Unreadable as error:
-        return unmarked(job, work.stamp, unreadable=[str(error)])
-    except Refusal:
-        raise
-    except Exception as error:  # one odd submission must not stop the class
-        note = f"The grader failed on this submission, and will try it again: {error!r:.200}"
-        return unmarked(job, work.stamp, reviews=[note], retry=True)
+    return _worker.mark(work)

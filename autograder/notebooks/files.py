@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from fnmatch import fnmatch
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from autograder.notebooks.cells import Unreadable
 
@@ -32,8 +32,8 @@ def read_files(
     files: Files = {}
     size = count = 0
     for parent, folders, names in os.walk(folder, followlinks=links):
-        folders[:] = sorted(name for name in folders if not _is_litter(name, ignore))
-        for path in sorted(Path(parent, name) for name in names if not _is_litter(name, ignore)):
+        folders[:] = sorted(name for name in folders if not is_litter(name, ignore))
+        for path in sorted(Path(parent, name) for name in names if not is_litter(name, ignore)):
             if path.is_file() and (links or not path.is_symlink()):
                 name, length = path.relative_to(folder), path.stat().st_size
                 if not (
@@ -94,17 +94,20 @@ def _path(member: zipfile.ZipInfo) -> PurePosixPath:
 
 def _is_wanted(member: zipfile.ZipInfo) -> bool:
     path = _path(member)
-    unsafe = path.is_absolute() or _too_deep(path.parts) or not path.parts
-    return not (
-        member.is_dir()
-        or unsafe
-        or any(p == ".." or ":" in p or len(p.encode()) > 255 or _is_litter(p) for p in path.parts)
-    )
+    return not member.is_dir() and is_safe(str(path)) and not any(map(is_litter, path.parts))
+
+
+def is_safe(name: str) -> bool:
+    """Whether a path can be written inside a folder, and stays there."""
+    path = PurePosixPath(name)
+    if path.is_absolute() or PureWindowsPath(name).drive or _too_deep(path.parts) or not path.parts:
+        return False
+    return all(part != ".." and len(part.encode(errors="replace")) < 255 for part in path.parts)
 
 
 def _too_deep(parts: Sequence[str]) -> bool:
     return len(parts) > MAX_DEPTH or sum(map(len, parts)) > 1000
 
 
-def _is_litter(name: str, ignore: Sequence[str] = ()) -> bool:
+def is_litter(name: str, ignore: Sequence[str] = ()) -> bool:
     return any(fnmatch(name, pattern) for pattern in (*LITTER, *ignore))

@@ -14,7 +14,7 @@ from typing import Any
 
 from autograder.errors import Refusal
 from autograder.runner.channel import Channel
-from autograder.runner.scratch import ENTRY_BYTES, remove_tree
+from autograder.runner.scratch import ENTRY_BYTES, remove_tree, write_files
 from autograder.runner.session import Session
 from autograder.runner.settings import Settings
 from autograder.runner.warden import Warden
@@ -69,11 +69,11 @@ class Launcher:
             folder, home = top / "work", top / "home"
             folder.mkdir()
             home.mkdir()
-            for name, data in files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(data)
-                if data.startswith((b"#!", b"\x7fELF")):  # zips and uploads lose a file's mode
-                    (folder / name).chmod(0o755)
+            write_files(folder, files)
+            if (user := self.settings.user) is not None:
+                self.scratch.chmod(0o711)
+                for path in [top, *top.rglob("*")]:
+                    os.chown(path, user, user)
             folder = in_place or folder
             start = {"folder": str(folder), "home": str(home), "seed": seed}
             try:

@@ -1,5 +1,6 @@
 """Confines a child before the first line of a student's code."""
 
+import os
 import site
 import sys
 from collections.abc import Iterator
@@ -46,6 +47,10 @@ class Sandbox:
     def enter(self, folders: list[str]) -> int | None:
         """There is no way back. On Linux, returns the descriptor for the grader's `gate`."""
         self._limit_resources()
+        if (user := self.settings.user) is not None:
+            os.setgroups([])
+            os.setgid(user)
+            os.setuid(user)
         if not self.settings.sandbox:
             return None
         import nono_py

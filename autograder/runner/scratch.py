@@ -1,4 +1,4 @@
-"""The folders that students' code runs in: measuring them and removing them."""
+"""The folders that students' code runs in: filling, measuring and removing them."""
 
 import os
 import shutil
@@ -7,6 +7,14 @@ import sys
 from pathlib import Path
 
 ENTRY_BYTES = 32 * 1024  # the least that a file counts for, which caps their number too
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+        if data.startswith((b"#!", b"\x7fELF")):  # zips and uploads lose a file's mode
+            (folder / name).chmod(0o755)
 
 
 def exceeds(folder: Path, limit: int) -> bool:

@@ -12,6 +12,7 @@ class Settings:
     disk_mb: int = 256
     tasks: int = 64  # processes and threads
     sandbox: bool = True
+    user: int | None = None  # for root to run the code as, where there is no sandbox
     preload: list[str] = field(default_factory=list)  # modules that the warm process imports
     readable: list[str] = field(default_factory=list)  # paths beyond Python's and the system's
     private: list[str] = field(default_factory=list)  # never readable, even inside those

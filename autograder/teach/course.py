@@ -96,6 +96,8 @@ class Course:
         steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
         private = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
         private += [
+            self.root / "attempts",
+            self.root / "reports",
             self.root,
             self.root / SECRET_FILE,
             Path(self.db_url.removeprefix("sqlite:///")),

@@ -1,15 +1,22 @@
-"""`autograder export`: nbgrader's CSV columns, then each student's status and its cause."""
+"""`autograder export`: marks as CSV or in a platform's own file, and feedback as one zip."""
 
 import csv
 import io
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nbgrader import api
+from sqlalchemy.orm import Session
 
 from autograder.errors import Refusal
 from autograder.teach.course import Course
+from autograder.teach.feedback import write_feedback
+from autograder.teach.fill import fill
 from autograder.teach.gradebook import open_gradebook
-from autograder.teach.standing import standings
+from autograder.teach.standing import Standing, standings
 from autograder.teach.storage import write_file
 
 COLUMNS = """assignment duedate timestamp student_id last_name first_name email raw_score
@@ -17,45 +24,93 @@ COLUMNS = """assignment duedate timestamp student_id last_name first_name email 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def export(course: Course, name: str | None, out: Path) -> int:
-    """Returns the number of rows."""
+@dataclass(frozen=True)
+class Options:
+    into: Path | None = None
+    column: str | None = None
+    scale: bool | None = None
+    provisional: bool = False
+    feedback: Path | None = None
+
+
+def export(
+    course: Course, name: str | None, out: Path, options: Options | None = None
+) -> list[str]:
+    """Also brings the feedback pages up to date with any marks given by hand."""
+    options = options or Options()
     if not course.assignments():
         course.require("")
-    rows = []
     with course.locked(), open_gradebook(course) as db:
-        query = db.query(api.Assignment).order_by(api.Assignment.duedate, api.Assignment.name)
-        assignments = [a for a in query if name is None or a.name == name.rstrip("/\\")]
-        if not assignments:
-            what = course.require(name) if name else "anything"
-            raise Refusal(f"The gradebook has no marks for {what} yet. Run `autograder grade`.")
+        assignments = graded_assignments(db, course, name)
+        if len(assignments) > 1 and (options.into or options.feedback):
+            raise Refusal("--into and --feedback take one assignment at a time. Name it.")
+        rows: list[list[object]] = []
         for assignment in assignments:
-            for standing in standings(db, course, assignment):
-                student, marked = standing.student, standing.score is not None
-                waiting = [f"To mark by hand: {standing.waiting}."] if standing.waiting else []
-                rows.append(
-                    [
-                        assignment.name,
-                        assignment.duedate,
-                        standing.submission and standing.submission.timestamp,
-                        *(student.id, student.last_name, student.first_name, student.email),
-                        standing.raw_score,
-                        standing.penalty if marked else None,
-                        standing.score,
-                        assignment.max_score,
-                        standing.status,
-                        " ".join(standing.causes + waiting),
-                    ]
-                )
+            everyone = standings(db, course, assignment)
+            rows += _rows(assignment, everyone)
+            write_feedback(course, assignment, everyone)
+        if options.into:
+            settings = options.column, options.scale, options.provisional
+            data, summary = fill(db, assignment, everyone, options.into, *settings)
+        else:
+            data, summary = _csv(rows), []
+        write_file(out, data)
+        summary.append(f"Wrote {out}" if options.into else f"Wrote {len(rows)} rows to {out}")
+        if options.feedback:
+            count = _zip_feedback(course, assignment, everyone, options.feedback)
+            summary.append(f"Wrote {count} feedback pages to {options.feedback}")
         db.commit()
+    return summary
+
+
+def graded_assignments(db: Session, course: Course, name: str | None) -> list[Any]:
+    query = db.query(api.Assignment).order_by(api.Assignment.duedate, api.Assignment.name)
+    assignments = [a for a in query if name is None or a.name == name.rstrip("/\\")]
+    if not assignments:
+        what = course.require(name) if name else "anything"
+        raise Refusal(f"The gradebook has no marks for {what} yet. Run `autograder grade`.")
+    return assignments
+
+
+def _rows(assignment: Any, everyone: list[Standing]) -> Iterator[list[object]]:
+    for standing in everyone:
+        student, marked = standing.student, standing.score is not None
+        waiting = f"To mark by hand: {standing.waiting}." if standing.waiting else ""
+        yield [
+            assignment.name,
+            assignment.duedate,
+            standing.submission and standing.submission.timestamp,
+            *(student.id, student.last_name, student.first_name, student.email),
+            standing.raw_score,
+            standing.penalty if marked else None,
+            standing.score,
+            assignment.max_score,
+            standing.status,
+            " ".join(filter(None, [*standing.causes, waiting, standing.lateness])),
+        ]
+
+
+def _csv(rows: list[list[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([COLUMNS.split(), *([*map(as_text, row)] for row in rows)])
+    csv.writer(text).writerows([COLUMNS.split(), *([*map(_as_text, row)] for row in rows)])
     # Excel needs the byte-order mark to read Müller, and nothing needs it for plain ASCII.
     encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
-    write_file(out, text.getvalue().encode(encoding, errors="replace"))
-    return len(rows)
+    return text.getvalue().encode(encoding, errors="replace")
 
 
-def as_text(value: object) -> object:
+def _as_text(value: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
     return f"'{value}" if is_formula else value
+
+
+def _zip_feedback(course: Course, assignment: Any, everyone: list[Standing], path: Path) -> int:
+    """Named as each student's upload was, so that the platform can hand each page back."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for standing in (standing for standing in everyone if standing.submission):
+            student = standing.student.id
+            start = standing.record.reply_as or f"{student}/"
+            for page in sorted(course.path("feedback", assignment.name, student).glob("*.html")):
+                archive.write(page, f"{start}{page.stem}-feedback.html")
+        return len(archive.namelist())

@@ -44,7 +44,13 @@ def executed(course: Course, assignment: str, student: str, name: str, stamp: st
     return notebook if stamp and dig(notebook, "metadata", "graded") == stamp else None
 
 
-def write_feedback(course: Course, assignment: Any, standing: Standing) -> None:
+def write_feedback(course: Course, assignment: Any, everyone: list[Standing]) -> None:
+    for standing in everyone:
+        if standing.submission and standing.record.outcomes:
+            _write_pages(course, assignment, standing)
+
+
+def _write_pages(course: Course, assignment: Any, standing: Standing) -> None:
     record, student = standing.record, standing.student.id
     folder = course.path("feedback", assignment.name, student)
     for submitted in standing.submission.notebooks:

@@ -8,8 +8,10 @@ from nbgrader import api
 from tqdm import tqdm
 
 from autograder.errors import Refusal
-from autograder.marking.pool import Work, cores, mark_all
+from autograder.marking.cluster import mark_on_cluster
+from autograder.marking.pool import cores, mark_all
 from autograder.marking.submission import Result, unmarked
+from autograder.marking.worker import Work
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import digest
 from autograder.teach.assignment import Assignment
@@ -29,7 +31,7 @@ def grade(
     seconds: float | None = None,
     force: bool = False,
     sandbox: bool = True,
-    list_all: bool = False,
+    cluster: str | None = None,
 ) -> list[str]:
     """Returns the closing summary."""
     course, name = assignment.course, assignment.name
@@ -75,7 +77,11 @@ def grade(
             tqdm(
                 total=len(students), desc=name, unit=" students", leave=False, disable=None
             ) as bar,
-            closing(mark_all(job, due(bar), jobs or cores())) as results,
+            closing(
+                mark_on_cluster(job, due(bar), cluster)
+                if cluster
+                else mark_all(job, due(bar), jobs or cores())
+            ) as results,
         ):
             for work, result in results:
                 keep(work, result)
@@ -83,7 +89,5 @@ def grade(
         everyone = standings(db, course, row)
         db.expire_on_commit = False
         db.commit()
-        for standing in everyone:
-            if standing.submission and standing.record.outcomes:
-                write_feedback(course, row, standing)
-        return summarise(course, row, everyone, marked, list_all)
+        write_feedback(course, row, everyone)
+        return summarise(course, row, everyone, marked)

@@ -33,6 +33,9 @@ class Record(Base):
     status: Mapped[str] = mapped_column(sql.String(32), default="")
     stamp: Mapped[str] = mapped_column(sql.String(128), default="")  # of the assignment and work
     work: Mapped[str] = mapped_column(sql.String(64), default="")  # a digest of the files graded
+    reply_as: Mapped[str] = mapped_column(sql.String(300), default="")  # see `Attempt`
+    marked_late: Mapped[bool] = mapped_column(default=False)  # by the platform
+    extension_seconds: Mapped[float | None]  # until there is a submission to give it to
     # Lists of sentences.
     unreadable: Mapped[list[str]] = mapped_column(sql.JSON, default=list)
     reviews: Mapped[list[str]] = mapped_column(sql.JSON, default=list)
@@ -44,6 +47,27 @@ class Record(Base):
     # By notebook, then by grade id.
     outcomes: Mapped[dict[str, Any]] = mapped_column(sql.JSON, default=dict)
     answers: Mapped[dict[str, Any]] = mapped_column(sql.JSON, default=dict)
+
+
+class Alias(Base):
+    """One of the ways in which a platform or a roster identifies a student."""
+
+    __tablename__ = "autograder_alias"
+
+    kind: Mapped[str] = mapped_column(sql.String(160), primary_key=True)
+    value: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    student_id: Mapped[str] = mapped_column(sql.String(128))
+
+
+class Deadline(Base):
+    """The due date itself is nbgrader's."""
+
+    __tablename__ = "autograder_deadline"
+
+    assignment: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    zone: Mapped[str] = mapped_column(sql.String(64))
+    grace_minutes: Mapped[float]
+    percent_a_day: Mapped[float | None]
 
 
 @contextmanager

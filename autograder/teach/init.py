@@ -6,7 +6,17 @@ from pathlib import Path
 from autograder.errors import Refusal
 
 SAMPLE = Path(__file__).parents[1] / "sample"
-IGNORED = ["submitted/", "autograded/", "feedback/", "gradebook.db*", ".autograder-*", "/*.csv"]
+IGNORED = [
+    "submitted/",
+    "attempts/",
+    "autograded/",
+    "feedback/",
+    "reports/",
+    "/*.zip",
+    "gradebook.db*",
+    ".autograder-*",
+    "/*.csv",
+]
 
 
 def init(folder: Path) -> None:

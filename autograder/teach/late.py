@@ -1,25 +1,77 @@
-"""Late penalties, by the course's nbgrader plug-in."""
+"""Deadlines: lateness, extensions and penalties."""
 
+import math
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
+from dateutil import tz
 from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy.orm import Session
 
 from autograder.teach.course import QUIET, Course
+from autograder.teach.gradebook import Deadline, Record
+
+DAY = 24 * 3600
 
 
 class Penalties:
-    def __init__(self, course: Course) -> None:
+    """By the assignment's penalty a day if it has one, and else by nbgrader's plug-in."""
+
+    def __init__(self, db: Session, course: Course, assignment: str) -> None:
+        rule = db.get(Deadline, assignment)
+        self.zone: tzinfo = (rule and tz.gettz(rule.zone)) or UTC
+        self.grace = 60 * rule.grace_minutes if rule else 0
+        self.percent = rule.percent_a_day if rule else None
         step = AssignLatePenalties(config=course.config, log=QUIET)
         step.init_plugin()
         self.plugin = step.plugin_inst
 
-    def apply(self, submission: Any) -> None:
-        """Each notebook's penalty is at most its score, hand marks included."""
-        late = submission.total_seconds_late
+    def apply(self, submission: Any, record: Record) -> None:
+        """A penalty is never more than the score, hand marks included."""
+        if record.extension_seconds is not None:  # it was granted before there was a submission
+            submission.extension = timedelta(seconds=record.extension_seconds) or None
+            record.extension_seconds = None
+        late = self._seconds_late(submission)
+        owed = 0.0
+        if late and self.percent is not None:
+            owed = submission.assignment.max_score * self.percent / 100 * math.ceil(late / DAY)
         for notebook in submission.notebooks:
             penalty = None
-            if late > 0:
-                score = notebook.score
-                penalty = self.plugin.late_submission_penalty(submission.student_id, score, late)
-                penalty = None if penalty is None else min(max(penalty, 0), score)
+            if late:
+                score = max(notebook.score, 0)
+                if self.percent is None:
+                    owed = (
+                        self.plugin.late_submission_penalty(submission.student_id, score, late) or 0
+                    )
+                penalty = round(min(max(owed, 0), score), 6)
+                owed -= penalty
             notebook.late_submission_penalty = penalty
+
+    def is_unsettled(self, submission: Any, record: Record) -> bool:
+        """Canvas says that work was late, but not when it came."""
+        return bool(self.percent and record.marked_late and submission.timestamp is None)
+
+    def describe(self, submission: Any, record: Record) -> str:
+        """For the student and the export. Empty if it was simply on time."""
+        notes = []
+        if submission.extension and submission.assignment.duedate:
+            notes.append(f"Extension until {self.show(submission.duedate)}.")
+        if late := self._seconds_late(submission):
+            days = math.ceil(late / DAY)
+            notes.append(
+                f"Handed in {self.show(submission.timestamp)}: {days} day{'s' * (days > 1)} late."
+            )
+        elif submission.assignment.duedate and submission.total_seconds_late:
+            notes.append("Handed in within the grace period.")
+        elif record.marked_late and submission.timestamp is None:
+            notes.append("Canvas marks it late.")
+        return " ".join(notes)
+
+    def show(self, moment: datetime) -> str:
+        return f"{moment.replace(tzinfo=UTC).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
+    def _seconds_late(self, submission: Any) -> float:
+        if submission.timestamp is None or submission.assignment.duedate is None:
+            return 0
+        late: float = submission.total_seconds_late
+        return late if late > self.grace else 0

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from nbgrader import api
 from sqlalchemy.orm import Session
 
-from autograder.marking.pool import Work
 from autograder.marking.submission import Marked, Result
+from autograder.marking.worker import Work
 from autograder.notebooks.files import digest
 from autograder.teach.course import Course
 from autograder.teach.gradebook import Record, record_of
 from autograder.teach.late import Penalties
 from autograder.teach.standing import status_of
-from autograder.teach.timestamps import read_timestamp
+from autograder.teach.timestamps import TIMESTAMP, read_timestamp
 
 
 class Layout(NamedTuple):
@@ -38,7 +38,7 @@ class Recorder:
             )
             for notebook in assignment.notebooks
         ]
-        self.penalties = Penalties(course)
+        self.penalties = Penalties(db, course, assignment.name)
 
     def record(self, work: Work, result: Result) -> None:
         db = self.db
@@ -46,7 +46,9 @@ class Recorder:
         record = record_of(db, self.name, work.student)
         reviews = list(result.reviews)
         try:
-            submission.timestamp = read_timestamp(work.files.get("timestamp.txt", b""))
+            submission.timestamp = read_timestamp(
+                work.files.get(TIMESTAMP, b""), self.penalties.zone
+            )
         except ValueError as error:
             submission.timestamp = None
             reviews.append(f"timestamp.txt was not used: {error}.")
@@ -67,7 +69,7 @@ class Recorder:
             submitted.flagged = bool(to_see or flagged_by_person)
         db.add(submission)
         db.flush()
-        self.penalties.apply(submission)
+        self.penalties.apply(submission, record)
         record.stamp = "" if result.retry else work.stamp
         record.work = digest(work.files)
         record.unreadable = list(dict.fromkeys(result.unreadable))

@@ -15,6 +15,7 @@ from autograder.teach.late import Penalties
 
 GRADED, REVIEW, UNREADABLE = "graded", "needs review", "unreadable"
 MISSING, NOT_GRADED = "missing", "not graded"
+LATE_BY_HOW_MUCH = "The penalty needs the time: see `autograder deadline --handed-in`."
 STATUSES = (GRADED, REVIEW, UNREADABLE, MISSING, NOT_GRADED)
 
 
@@ -27,6 +28,7 @@ class Standing:
     penalty: float
     waiting: int  # answers that a person has still to mark
     causes: list[str]  # why the status is not `graded`
+    lateness: str = ""
 
     @property
     def status(self) -> str:
@@ -51,7 +53,7 @@ def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
     )
     submissions = {submission.student_id: submission for submission in rows}
     records = db.query(Record).filter_by(assignment=assignment.name).all()
-    found, penalties = [], Penalties(course)
+    found, penalties = [], Penalties(db, course, assignment.name)
     for student in db.query(api.Student).order_by(api.Student.id).all():
         record, submission = record_of(db, assignment.name, student.id), submissions.get(student.id)
         if student.id in handed_in and (not submission or _changed(course, record)):
@@ -60,9 +62,9 @@ def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
             found.append(Standing(student, None, record, None, 0.0, 0, causes))
         else:
             if submission and record.stamp:  # hand marks or the due date may have changed
-                penalties.apply(submission)
+                penalties.apply(submission, record)
             record.status = status_of(record, submission)
-            found.append(_standing(student, submission, record))
+            found.append(_standing(student, submission, record, penalties))
     del records  # held until here, so that `record_of` finds them without a query each
     db.flush()
     return found
@@ -77,16 +79,28 @@ def status_of(record: Record, submission: Any) -> str:
     return REVIEW if any(notebook.flagged for notebook in submission.notebooks) else GRADED
 
 
-def _standing(student: Any, submission: Any, record: Record) -> Standing:
+def _standing(student: Any, submission: Any, record: Record, penalties: Penalties) -> Standing:
     if submission is None:
         return Standing(student, None, record, None, 0.0, 0, [])
     grades = _grades(submission)
     raw_score = round(sum(map(score_of, grades)), 9) if _has_mark(record, submission) else None
     penalty = sum(notebook.late_submission_penalty or 0.0 for notebook in submission.notebooks)
     causes = [*record.unreadable, *record.reviews, *record.by_hand]
+    if penalties.is_unsettled(submission, record) and record.status in (GRADED, REVIEW):
+        causes = causes * (record.status == REVIEW) + [LATE_BY_HOW_MUCH]
+        record.status = REVIEW
     causes = [] if record.status == GRADED else causes or ["It is flagged in the formgrader."]
     waiting = sum(map(is_unmarked, grades)) if raw_score is not None else 0
-    return Standing(student, submission, record, raw_score, penalty, waiting, causes)
+    return Standing(
+        student,
+        submission,
+        record,
+        raw_score,
+        penalty,
+        waiting,
+        causes,
+        penalties.describe(submission, record),
+    )
 
 
 def score_of(grade: Any) -> float:

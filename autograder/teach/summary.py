@@ -11,11 +11,9 @@ from autograder.teach.standing import GRADED, MISSING, STATUSES, Standing
 LISTED_IN_FULL = 40  # a larger class gets a line only for those who need attention
 
 
-def summarise(
-    course: Course, assignment: Any, everyone: list[Standing], marked: int, list_all: bool
-) -> list[str]:
+def summarise(course: Course, assignment: Any, everyone: list[Standing], marked: int) -> list[str]:
     out_of = assignment.max_score
-    short = list_all or len(everyone) <= LISTED_IN_FULL
+    short = len(everyone) <= LISTED_IN_FULL
     listed = [s for s in everyone if short or s.status != GRADED]
     width = max((len(standing.student.id) for standing in listed), default=0)
     lines = []
@@ -44,12 +42,12 @@ def summarise(
         lines.append(f"Repaired: {_count(repaired, 'submission')}. Their feedback says how.")
     if waiting := sum(standing.waiting for standing in everyone):
         lines.append(f"To mark by hand in the formgrader: {_count(waiting, 'answer')}.")
-    lines += _names(everyone)
+    lines += shared_names(everyone)
     lines.append(f"Feedback: {_place(course, 'feedback', assignment)}")
     return [_printable(line) for line in lines]
 
 
-def _names(everyone: list[Standing]) -> list[str]:
+def shared_names(everyone: list[Standing]) -> list[str]:
     """Personal questions are personal only if each student typed a name of their own."""
     users = defaultdict(set)
     for standing in everyone:
@@ -62,6 +60,13 @@ def _names(everyone: list[Standing]) -> list[str]:
         for name, ids in sorted(users.items())
         if not name or len(ids) > 1
     ]
+
+
+def listing(title: str, items: list[str]) -> list[str]:
+    """A titled list for a closing summary, or nothing if it is empty."""
+    return (
+        [f"{title} ({len(items)}):", *(_printable(f"  {item}") for item in items)] if items else []
+    )
 
 
 def _place(course: Course, step: str, assignment: Any) -> str:

@@ -2,10 +2,11 @@
 
 import re
 import warnings
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 
 from dateutil import parser, tz
 
+TIMESTAMP, LOCAL = "timestamp.txt", "local"
 DASHED = re.compile(r"(\d{4}-\d\d-\d\d)[-_](\d\d)[-.](\d\d)[-.](\d\d)")
 ZONE_NAME = re.compile(r"\s([A-Za-z]+/[\w/+-]+)$")
 # dateutil reads UTC+2 as POSIX does, two hours behind. People mean ahead.
@@ -14,13 +15,17 @@ HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT"
 HOURS |= {"CEST": 2, "EET": 2, "EEST": 3, "HKT": 8, "SGT": 8, "JST": 9, "AEST": 10, "AEDT": 11}
 
 
-def read_timestamp(data: bytes) -> datetime | None:
-    """A time without a zone is UTC, as in nbgrader. Raises ValueError rather than guess."""
+def read_timestamp(data: bytes, local: tzinfo | None = None) -> datetime | None:
+    """A time without a zone is UTC, as in nbgrader. Raises ValueError rather than guess.
+
+    One that ends in the word `local` is in the course's zone, unless it names another.
+    """
     text = data.decode("utf-8-sig").strip()
     if not text:
         return None
     text = PREFIXED_OFFSET.sub("", DASHED.sub(r"\1 \2:\3:\4", text[:100]))
-    zone = None
+    zone = local if text.endswith(LOCAL) else None
+    text = text.removesuffix(LOCAL).strip()
     if named := ZONE_NAME.search(text):
         text, zone = text[: named.start()], tz.gettz(named[1])
         if zone is None:

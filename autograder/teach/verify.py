@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from tqdm import tqdm
 
 from autograder.checks.seeding import seed_from
-from autograder.marking.pool import Work, cores, mark_all
+from autograder.marking.pool import cores, mark_all
 from autograder.marking.submission import Result
+from autograder.marking.worker import Work
 from autograder.notebooks.files import Files
 from autograder.teach.assignment import Assignment
 from autograder.teach.mistakes import Answer, answer_cells, recorded_answers, submission

@@ -1,0 +1,1 @@
+"""The files of Canvas, Moodle and Blackboard. Knows nothing of nbgrader."""

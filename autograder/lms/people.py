@@ -1,0 +1,23 @@
+"""A student as one file describes them. Any of it may be unknown."""
+
+from dataclasses import dataclass
+
+CANVAS, MOODLE, BLACKBOARD, FOLDER = "Canvas", "Moodle", "Blackboard", "a folder of notebooks"
+
+
+@dataclass(frozen=True)
+class Person:
+    platform: str = ""
+    key: str = ""  # Canvas's user id, Moodle's participant id (one an assignment), or a username
+    login: str = ""
+    email: str = ""
+    first: str = ""
+    last: str = ""  # the whole name, where the file does not split it
+
+    @property
+    def name(self) -> str:
+        return f"{self.first} {self.last}".strip()
+
+    def __str__(self) -> str:
+        known_as = self.login or self.email or self.key
+        return f"{self.name} ({known_as})" if self.name and known_as else self.name or known_as

@@ -1,0 +1,128 @@
+"""`autograder deadline`: sets and shows an assignment's due date, penalty and extensions."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from dateutil import tz
+from nbgrader import api
+from sqlalchemy.orm import Session
+
+from autograder.errors import Refusal
+from autograder.lms.people import Person
+from autograder.teach.assignment import Assignment
+from autograder.teach.gradebook import Deadline, Record, open_gradebook, record_of
+from autograder.teach.identity import Directory
+from autograder.teach.late import Penalties
+from autograder.teach.standing import standings
+from autograder.teach.storage import write_file
+from autograder.teach.sync import sync
+from autograder.teach.timestamps import LOCAL, TIMESTAMP, read_timestamp
+
+
+@dataclass(frozen=True)
+class Changes:
+    """None leaves a thing as it is. With a `student`, `due` is their extension."""
+
+    due: str | None = None
+    zone: str | None = None
+    grace: float | None = None
+    penalty: float | None = None
+    student: str | None = None
+    handed_in: str | None = None
+
+
+def deadline(assignment: Assignment, changes: Changes) -> list[str]:
+    course, name = assignment.course, assignment.name
+    with course.locked(), open_gradebook(course) as db:
+        row = sync(db, assignment)
+        rule = db.get(Deadline, name) or Deadline(assignment=name, zone="", grace_minutes=0)
+        if changes.zone and not tz.gettz(changes.zone):
+            raise Refusal(
+                f"The time zone {changes.zone!r} is unknown. Write it like Europe/Berlin."
+            )
+        rule.zone = changes.zone or rule.zone
+        if changes.grace is not None:
+            rule.grace_minutes = changes.grace
+        if changes.penalty is not None:
+            rule.percent_a_day = changes.penalty
+        if changes != Changes():
+            if not rule.zone:
+                raise Refusal("Give the course's time zone, as in --timezone Europe/Berlin.")
+            db.add(rule)
+            db.flush()
+        if changes.student:
+            _for_one_student(db, assignment, row, rule, changes)
+        elif changes.handed_in:
+            raise Refusal("--handed-in needs --student.")
+        elif changes.due:
+            row.duedate = _moment(changes.due, rule.zone)
+        penalties = Penalties(db, course, name)
+        for submission in row.submissions if changes.zone else []:  # local times now mean others
+            with suppress(OSError, ValueError):
+                path = course.path("submitted", name, submission.student_id) / TIMESTAMP
+                submission.timestamp = read_timestamp(path.read_bytes(), penalties.zone)
+        standings(db, course, row)
+        lines = _described(db, row, rule, penalties)
+        db.commit()
+    return lines
+
+
+def _for_one_student(
+    db: Session, assignment: Assignment, row: Any, rule: Deadline, changes: Changes
+) -> None:
+    person = Person(login=changes.student or "")
+    student = Directory(db, row.name).find_all([person])[person]
+    if student is None and changes.student in assignment.course.students(row.name):
+        db.add(api.Student(id=(student := changes.student)))
+    if student is None:
+        raise Refusal(
+            f"No one student is known as {changes.student!r}. Collect with a roster first."
+        )
+    if changes.due:
+        if row.duedate is None:
+            raise Refusal("Set the assignment's own due date before giving an extension.")
+        extra = _moment(changes.due, rule.zone) - row.duedate
+        if extra < timedelta(0):
+            raise Refusal("An extension cannot end before the assignment is due.")
+        record_of(db, row.name, student).extension_seconds = extra.total_seconds()
+    if changes.handed_in:
+        folder = assignment.course.path("submitted", row.name, student)
+        if not folder.is_dir():
+            raise Refusal(f"{student} has handed nothing in.")
+        write_file(folder / TIMESTAMP, f"{_moment(changes.handed_in, rule.zone)} UTC\n".encode())
+
+
+def _moment(text: str, zone: str) -> datetime:
+    """A date alone means the end of that day."""
+    timed = text if re.search(r"\d:\d|\d ?[ap]m", text, re.IGNORECASE) else f"{text} 23:59:59"
+    try:
+        moment = read_timestamp(f"{timed} {LOCAL}".encode(), tz.gettz(zone))
+    except ValueError as error:
+        raise Refusal(f"Cannot use {text!r}: {error}.") from error
+    assert moment
+    return moment
+
+
+def _described(db: Session, row: Any, rule: Deadline, penalties: Penalties) -> list[str]:
+    if row.duedate is None:
+        return [f"{row.name} has no due date."]
+    cost = "no penalty of its own"
+    if rule.percent_a_day is not None:
+        cost = f"{rule.percent_a_day:g}% of the maximum off for each day begun"
+    extra = {s.student_id: s.extension for s in row.submissions}
+    for record in db.query(Record).filter(
+        Record.assignment == row.name, Record.extension_seconds.is_not(None)
+    ):
+        extra[record.student_id] = timedelta(seconds=record.extension_seconds or 0)
+    return [
+        f"{row.name} is due {penalties.show(row.duedate)}, "
+        f"with {rule.grace_minutes:g} minutes' grace and {cost}.",
+        *(
+            f"  {who} has until {penalties.show(row.duedate + more)}"
+            for who, more in sorted(extra.items())
+            if more
+        ),
+    ]

@@ -1,0 +1,68 @@
+"""`autograder gradescope`: a zip that carries the grader itself, so it needs no package of ours."""
+
+import importlib.metadata
+import importlib.util
+import pickle
+import stat
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.marking.judge import exercise_of
+from autograder.notebooks.files import Files, read_files
+from autograder.teach.assignment import Assignment
+
+SCRIPTS = Path(__file__).with_name("templates")
+NEEDED = [
+    "ipython",
+    "matplotlib",
+    "nbformat",
+    "nono-py>=0.16,<0.17",
+    "numpy",
+    "psutil",
+    "pyseccomp",
+    "tqdm",
+]
+
+
+def gradescope(assignment: Assignment, out: Path) -> None:
+    job = assignment.job()
+    job = replace(job, settings=replace(job.settings, private=[], readable=[]))
+    modules = {
+        test.check_call.module.partition(".")[0]
+        for template in job.templates
+        for test in template.tests
+        if test.check_call and exercise_of(test, assignment.folder)
+    }
+    beside = {name.partition("/")[0].removesuffix(".py") for name in job.supplied}
+    carried = {"autograder", *(modules - beside)}
+    installed = importlib.metadata.packages_distributions()
+    imported = {name.partition(".")[0] for name in job.settings.preload} - carried
+    requirements = sorted({*NEEDED, *(d for name in imported for d in installed.get(name, []))})
+    files: Files = {
+        "setup.sh": (SCRIPTS / "setup.sh").read_bytes(),
+        "run_autograder": (SCRIPTS / "run_autograder").read_bytes(),
+        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
+        "private/job.pickle": pickle.dumps(job),
+    }
+    for name in sorted(carried):
+        files |= _package_files(name)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            mode = (
+                0o755 if data.startswith(b"#!") else 0o600 if name.startswith("private") else 0o644
+            )
+            member.external_attr = (stat.S_IFREG | mode) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+
+
+def _package_files(name: str) -> Files:
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin
+    origin = Path(spec.origin)
+    if not spec.submodule_search_locations:
+        return {f"lib/{origin.name}": origin.read_bytes()}
+    files = read_files(origin.parent, ["*.ipynb", "sample"], limited=False)
+    return {f"lib/{name}/{path}": data for path, data in files.items()}

@@ -1,0 +1,131 @@
+"""Keeps one identity for a student, however each platform and each file names them."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy.orm import Session
+
+from autograder.checks.seeding import normalise
+from autograder.lms.people import CANVAS, MOODLE, Person
+from autograder.teach.gradebook import Alias
+
+Key = tuple[str, str]  # a kind of identifier, and its value
+
+
+class Directory:
+    """Identifiers decide. A name is used only where there is nothing else, and it is unique."""
+
+    def __init__(self, db: Session, assignment: str) -> None:
+        self.db, self.assignment = db, assignment
+        self.students: dict[str, Any] = {}
+        self.owner: dict[Key, str] = {}
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        self.named: dict[str, set[str]] = defaultdict(set)
+        self.saved: set[Key] = set()
+        for student in db.query(api.Student):
+            self._index(student)
+        for alias in db.query(Alias):
+            self._link((alias.kind, alias.value), alias.student_id)
+            self.saved.add((alias.kind, alias.value))
+
+    @property
+    def participant(self) -> str:
+        """Moodle numbers its participants afresh for each assignment."""
+        return f"{MOODLE} {self.assignment}"
+
+    def find_all(self, people: Iterable[Person]) -> dict[Person, str | None]:
+        distinct = dict.fromkeys(people)
+        namesakes = Counter(normalise(p.name or p.login) for p in distinct)
+        return {
+            p: self._find(p, by_name=namesakes[normalise(p.name or p.login)] == 1) for p in distinct
+        }
+
+    def enrol_all(self, people: Iterable[Person]) -> dict[Person, str]:
+        """As `find_all`, but adds those who are new, and remembers what is learnt of each."""
+        enrolled = {}
+        for person, found in self.find_all(people).items():
+            student = self.students[found or self._find(person, False) or self._create(person)]
+            if person.name and (person.first or person.email or not student.last_name):
+                student.first_name, student.last_name = (
+                    person.first[:128] or None,
+                    person.last[:128],
+                )
+            student.email = person.email[:128] or student.email
+            if person.platform == CANVAS:
+                student.lms_user_id = person.key
+            for key in self._keys(person):
+                if key not in self.saved and self.owner.get(key, student.id) == student.id:
+                    self.db.add(Alias(kind=key[0], value=key[1], student_id=student.id))
+                    self.saved.add(key)
+                    self._link(key, student.id)
+            self._index(student)
+            enrolled[person] = student.id
+        return enrolled
+
+    def _keys(self, person: Person) -> list[Key]:
+        kind = self.participant if person.platform == MOODLE else person.platform
+        keys = [(kind, person.key), ("login", person.login), ("email", person.email)]
+        return [(kind, value.casefold()[:128]) for kind, value in keys if value]
+
+    def _find(self, person: Person, by_name: bool) -> str | None:
+        keys = self._keys(person)
+        # A folder may be named after any of a student's identifiers, and a login be an address.
+        guesses = [("id", person.login.casefold()), ("email", person.login.casefold())]
+        guesses += [("id", person.key.casefold())] if person.platform == CANVAS else []
+        guesses += [("id", person.email.casefold())]
+        for key in keys:
+            if key in self.owner:
+                return self.owner[key]
+        candidates = {self.owner[key] for key in guesses if key in self.owner}
+        if not candidates and by_name:
+            candidates = self.named.get(normalise(person.name or person.login), set())
+            if person.login and person.name:  # that login is not theirs, so it is a namesake
+                candidates = {c for c in candidates if self.kinds[c] - {"id", "email"}}
+        # Someone who already has another identifier of the same kind is someone else.
+        kinds = {kind for kind, _ in keys if kind != "login" or person.name}
+        possible = [candidate for candidate in candidates if not self.kinds[candidate] & kinds]
+        return possible[0] if len(possible) == len(candidates) == 1 else None
+
+    def _create(self, person: Person) -> str:
+        name = f"{person.last}-{person.key}" if person.platform == CANVAS else person.name
+        wanted = folder_name(person.login or person.email.partition("@")[0] or name.lower())
+        choices = [wanted, folder_name(f"{wanted}-{person.key}")]
+        choices += (
+            f"{wanted}-{n}" for n in range(2, 100) if ("id", choices[1].casefold()) in self.owner
+        )
+        free = next(choice for choice in choices if ("id", choice.casefold()) not in self.owner)
+        self.db.add(student := api.Student(id=free))
+        self._index(student)
+        return free
+
+    def _index(self, student: Any) -> None:
+        self.students[student.id] = student
+        for kind, value in [
+            ("id", student.id),
+            ("email", student.email),
+            (CANVAS, student.lms_user_id),
+        ]:
+            if value:
+                self._link((kind, value.casefold()), student.id)
+        first, last = student.first_name or "", student.last_name or ""
+        for name in (
+            f"{first} {last}",
+            re.sub(r"\W", "", last + first),
+        ):  # Canvas runs them together
+            if name.strip():
+                self.named[normalise(name)].add(student.id)
+
+    def _link(self, key: Key, student: str) -> None:
+        if student in self.students:
+            self.owner.setdefault(key, student)
+            self.kinds[student].add(key[0])
+
+
+def folder_name(text: str) -> str:
+    """Safe as a folder, in a web page and in a spreadsheet."""
+    safe = re.sub(r"[^\w.@-]+", "-", unicodedata.normalize("NFC", text)).strip("-.@")
+    return safe[:60] or "student"

@@ -1,0 +1,64 @@
+"""The time and peak memory of each instructor's command, for a class and for one ten times larger.
+
+python benchmarks/scale.py [--students 300]
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from autograder.teach.assignment import Assignment
+from autograder.teach.course import Course
+from autograder.teach.init import init
+from autograder.teach.mistakes import recorded_answers, submission
+
+COMMANDS = {
+    "collect": "collect sample download.zip --roster grades.csv",
+    "grade": "grade sample",
+    "grade, nothing new": "grade sample",
+    "report": "report sample",
+    "export": "export sample --into grades.csv --out up.csv --provisional --feedback feedback.zip",
+}
+
+
+def make_class(root: Path, students: int) -> None:
+    """A Canvas download of the sample assignment, in which every essay differs."""
+    init(root)
+    assignment, rng = Assignment(Course(root), "sample"), random.Random(0)
+    recorded, words = recorded_answers(assignment), [f"word{n}" for n in range(300)]
+    rows = ["Student,ID,Section,sample (1)", "Points Possible,,,8.00"]
+    with zipfile.ZipFile(root / "download.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for n in range(1, students + 1):
+            answer = rng.choice(recorded)
+            typed = {answer.cell: answer.code, "why_median": " ".join(rng.choices(words, k=80))}
+            files = submission(assignment, {("sample", cell): text for cell, text in typed.items()})
+            archive.writestr(f"student{n}_{n}_{n}_sample.ipynb", files["sample.ipynb"])
+            rows.append(f"Student {n},{n},A,")
+    (root / "grades.csv").write_text("\n".join(rows))
+
+
+def measure(root: Path, command: str) -> str:
+    start = time.perf_counter()
+    program = Path(sys.executable).with_name("autograder")
+    process = subprocess.Popen([program, *command.split()], cwd=root, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return f"{time.perf_counter() - start:7.1f} s {usage.ru_maxrss / 1024:4.0f} MB"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=300)
+    small = parser.parse_args().students
+    for size in (small, 10 * small):
+        with tempfile.TemporaryDirectory() as scratch:
+            make_class(Path(scratch), size)
+            for title, command in COMMANDS.items():
+                print(f"{size:6} students  {title:20}{measure(Path(scratch), command)}", flush=True)
