@@ -86,8 +86,11 @@ def test_a_mark_given_in_the_formgrader_survives_a_regrade(tmp_path, browser):
     hand_in(course, "a", solved())
     run("autograder", "grade", "ps", cwd=course)
     [(submitted,)] = sql(course, "SELECT id FROM submitted_notebook")
-    with formgrader(course) as address, browser.new_context() as context:
-        # The formgrader starts only once MathJax has come from the internet, so stand in for that.
+    with (
+        formgrader(course) as address,
+        browser.new_context(extra_http_headers={"Authorization": "token t"}) as context,
+    ):
+        # The formgrader fetches MathJax from the internet, so stand in for that.
         mathjax = "MathJax = {Hub: {Config() {}, Queue() {}, Startup: {signal: {Interest: (f) => setTimeout(f, 200, 'End')}}}}"
         context.route(
             lambda url: "//127.0.0.1:" not in url,

@@ -1,19 +1,22 @@
 """Finds the column of a gradebook file that an assignment's marks go in."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from autograder.errors import Refusal
 from autograder.lms.people import CANVAS, MOODLE
 from autograder.lms.sheet import BLACKBOARD_COLUMN, Line, Sheet, plain
 
-CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\(\d+\)")
+CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*[(（]\d+[)）]")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 EXCUSED = {"ex", "excused", "exempt"}
 
 
 def read_number(text: str) -> float | None:
     """The first number in a cell. Platforms give two decimals, so 1,000 and 1.000 are thousands."""
+    if re.fullmatch(r"\d\.?\d*[eE][-+]?\d\d?", text):
+        return float(text)
     if not (match := NUMBER.search(text)):
         return None
     return float(re.sub(r"[.,](?=\d{3}(?!\d)|.*[.,])", "", match[0]).replace(",", "."))
@@ -91,4 +94,5 @@ def _moodle_column(sheet: Sheet, named: str | None) -> MarkColumn:
         raise Refusal(f"Which column of {sheet.table.name} holds the grade? Give --column.")
     if maximum is None and sheet.column("scale"):
         raise Refusal(f"{sheet.table.name} is graded on a scale. Set the assignment to points.")
-    return MarkColumn(sheet, index, sheet.lines[0][maximum])
+    [(points, _)] = Counter(line[maximum] for line in sheet.lines).most_common(1)
+    return MarkColumn(sheet, index, points)

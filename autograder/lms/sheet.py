@@ -53,6 +53,8 @@ class Sheet:
             name = self.columns["name"] or (1 if self.column("status") != 1 else None)
             self.columns = {"lms": self.column("identifier") or 0, "name": name}
             self.columns["email"] = next(having_at, None)
+            if name == self.columns["email"]:
+                self.columns["name"] = None
         people = [Line(self._person(line), line.fields) for line in lines]
         self.lines = [
             line for line in people if line.person.key or line.person.login or line.person.email
@@ -99,6 +101,8 @@ class Sheet:
             key = match[1] if (match := PARTICIPANT.fullmatch(key)) else ""
         elif self.platform == BLACKBOARD:
             key = login.casefold()
+        elif not re.search(r"\w", key + login + email):
+            key = login = email = ""
         elif key:
             key = unicodedata.normalize("NFKC", key)
             if not (match := re.fullmatch(r"(\d+)([.,]0+)?", key)):
@@ -118,7 +122,9 @@ def _platform(row: list[str], below: list[list[str]]) -> str | None:
         return BLACKBOARD
     words = {re.sub(r"\d+$", "", other[0]) for other in below if PARTICIPANT.fullmatch(other[0])}
     keyed = names & set(HEADINGS["login"].split())
-    is_worksheet = len(row) > 4 and len(words) == 1 and not PARTICIPANT.fullmatch(row[0])
+    is_worksheet = (
+        sum(map(bool, row)) > 4 and len(words) == 1 and PARTICIPANT.fullmatch(below[0][0])
+    )
     if {"identifier", "grade"} <= names or (is_worksheet and (not keyed or len(row) > 8)):
         return MOODLE
     return "" if keyed or names & set(HEADINGS["email"].split()) else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from autograder.errors import Refusal
 
@@ -24,10 +24,10 @@ class Table:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(f"{path.name} is larger than {MAX_BYTES >> 20} MB.")
         data = path.read_bytes()
-        read = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
-        if read is None or data.startswith(b"PK\x03\x04"):
+        encoding = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).original_encoding
+        if data.startswith(b"PK\x03\x04"):
             raise Refusal(f"{path.name} is not a CSV file. Save it as CSV UTF-8.")
-        self.encoding = read.encoding
+        self.encoding = encoding or "utf-8"
         self.text = data.decode(self.encoding)
         self.changes: dict[Field, str] = {}
 

@@ -151,7 +151,7 @@ class Assembler:
                         doubts.append(f"{slot.label} was out of order.")
                 elif c not in anchors:
                     repairs.append("Text cells were moved back to their places.")
-                if slot.is_answer and c in self.found.guessed:
+                if slot.is_answer and runs and c in self.found.guessed:
                     doubts.append(f"The answer to {slot.label} was found by its position alone.")
                 if not slot.is_answer and (
                     cell.type != slot.type or not slot.untouched(cell.source)
