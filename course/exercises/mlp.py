@@ -129,20 +129,20 @@ class Chain(NamedTuple):
     v: int
     d: int
 
-    @property
-    def error(self) -> float:
-        return self.v / 2 - self.d
 
-    @property
-    def gradients(self) -> list[float]:
-        return [self.error / 2, self.error * self.v * self.x / 4]
+def error(chain: Chain) -> float:
+    return chain.v / 2 - chain.d
+
+
+def gradients(chain: Chain) -> list[float]:
+    return [error(chain) / 2, error(chain) * chain.v * chain.x / 4]
 
 
 def personal_chain(rng: random.Random) -> Chain:
     while True:
         x, u = rng.choice([-3, -2, 2, 3, 5]), rng.choice([-2, -1, 1, 2])
         chain = Chain(x, u, -u * x, rng.choice([-6, -4, -2, 2, 4, 6, 8]), rng.randrange(-4, 5))
-        if chain.error and chain.v != chain.x:
+        if error(chain) and chain.v != chain.x:
             return chain
 
 
@@ -153,23 +153,23 @@ chained = check.paper(
 
 @chained.stage("two numbers", weight=0)
 def two_numbers(answer: Any, chain: Chain) -> None:
-    if form_hint(answer, chain.gradients):
+    if form_hint(answer, gradients(chain)):
         raise Wrong("Give two numbers in a list: `[gradient for v, gradient for u]`.", yours=answer)
 
 
 @chained.stage("the gradient for v")
 def gradient_for_v(answer: Any, chain: Chain) -> None:
-    right = chain.gradients[0]
+    right = gradients(chain)[0]
     slips = {
         "That is the way downhill. The gradient points uphill: it starts from y − d.": -right,
-        "y − d is the gradient for y. Multiply by how much y changes with v.": chain.error,
+        "y − d is the gradient for y. Multiply by how much y changes with v.": error(chain),
     }
     expect(answer[0], right, "∂E/∂v = (y − d) h. First find h, then y.", mistakes=slips)
 
 
 @chained.stage("the gradient for u")
 def gradient_for_u(answer: Any, chain: Chain) -> None:
-    right = chain.gradients[1]
+    right = gradients(chain)[1]
     slips = {
         "You left out the slope of the sigmoid, h (1 − h).": 4 * right,
         "The error reaches h through the weight v, so multiply by v.": right / chain.v,

@@ -75,31 +75,33 @@ class Worksheet:
     w: tuple[int, ...]
     rows: tuple[tuple[int, ...], ...]  # x1, x2, d
 
-    def after(self, rule: Callable[..., Array]) -> list[float]:
-        w = np.array(self.w, dtype=float)
-        for *x, d in self.rows:
-            w = rule(w, augment(x), d)
-        return list(w)
-
-    def slips(self) -> dict[str, list[float]]:
-        start = np.array(self.w)
-        return {
-            "You let the unit stay off on a sum of exactly 0. A tie fires.": self.after(
-                lambda w, x, d: w + (d - (w @ x > 0)) * x
-            ),
-            "You worked out every output from the starting weights. Each row uses the weights "
-            "that the row before it left.": self.after(
-                lambda w, x, d: w + (d - (start @ x >= 0)) * x
-            ),
-            "You never changed w0. Its input, x0, is always 1.": self.after(
-                lambda w, x, d: w + (d - (w @ x >= 0)) * x * [0, 1, 1]
-            ),
-            BACKWARDS: self.after(lambda w, x, d: w - (d - (w @ x >= 0)) * x),
-        }
-
     def __repr__(self) -> str:
         rows = (f"{x1:3} {x2:3} {d:3}" for x1, x2, d in self.rows)
         return "\n".join([f"Start from (w0, w1, w2) = {self.w}, with c = 1.", " x1  x2   d", *rows])
+
+
+def after(sheet: Worksheet, rule: Callable[..., Array]) -> list[float]:
+    w = np.array(sheet.w, dtype=float)
+    for *x, d in sheet.rows:
+        w = rule(w, augment(x), d)
+    return list(w)
+
+
+def slips(sheet: Worksheet) -> dict[str, list[float]]:
+    start = np.array(sheet.w)
+    return {
+        "You let the unit stay off on a sum of exactly 0. A tie fires.": after(
+            sheet, lambda w, x, d: w + (d - (w @ x > 0)) * x
+        ),
+        "You worked out every output from the starting weights. Each row uses the weights "
+        "that the row before it left.": after(
+            sheet, lambda w, x, d: w + (d - (start @ x >= 0)) * x
+        ),
+        "You never changed w0. Its input, x0, is always 1.": after(
+            sheet, lambda w, x, d: w + (d - (w @ x >= 0)) * x * [0, 1, 1]
+        ),
+        BACKWARDS: after(sheet, lambda w, x, d: w - (d - (w @ x >= 0)) * x),
+    }
 
 
 def personal_worksheet(rng: random.Random) -> Worksheet:
@@ -108,7 +110,7 @@ def personal_worksheet(rng: random.Random) -> Worksheet:
         points = rng.sample(list(product(range(-2, 4), repeat=2)), 4)
         rows = tuple((*point, rng.randrange(2)) for point in points)
         sheet = Worksheet(tuple(rng.randrange(-2, 3) for _ in range(3)), rows)
-        answers = [sheet.after(error_correction), list(sheet.w), *sheet.slips().values()]
+        answers = [after(sheet, error_correction), list(sheet.w), *slips(sheet).values()]
         if len({str(np.array(answer, dtype=int)) for answer in answers}) == len(answers):
             return sheet
 
@@ -126,7 +128,7 @@ def three_weights(weights: Any, sheet: Worksheet) -> None:
 @epoch.stage("the right weights")
 def right_weights(weights: Any, sheet: Worksheet) -> None:
     hint = "Take one row at a time: the sum, then f, then d − f, then the new weights."
-    expect(weights, sheet.after(error_correction), hint, mistakes=sheet.slips())
+    expect(weights, after(sheet, error_correction), hint, mistakes=slips(sheet))
 
 
 # 3 and 4. Two rules that follow a gradient

@@ -262,12 +262,13 @@ PATROL = ProductionSystem(robots.PATROL_RULES, 6, "w")
 class Situations:
     features: tuple[tuple[int, ...], ...]
 
-    def answers(self) -> list[tuple[str | None, str | None]]:
-        return [robots.before_and_after(PATROL, w) for w in self.features]
-
     def __repr__(self) -> str:
         named = (", ".join(f"w{i}" for i, on in enumerate(w, 1) if on) for w in self.features)
         return "\n".join(f"{n}. On: {names}. The rest are off." for n, names in enumerate(named, 1))
+
+
+def answers(asked: Situations) -> list[tuple[str | None, str | None]]:
+    return [robots.before_and_after(PATROL, w) for w in asked.features]
 
 
 def personal_situations(rng: random.Random) -> Situations:
@@ -281,7 +282,7 @@ def personal_situations(rng: random.Random) -> Situations:
             possible.append(w)
     while True:
         drawn = Situations(tuple(rng.sample(possible, 4)))
-        if len(set(drawn.answers())) >= 3:
+        if len(set(answers(drawn))) >= 3:
             return drawn
 
 
@@ -314,7 +315,7 @@ def pairs_are_readable(answer: Any, asked: Situations) -> None:
 
 @patrolling.stage("where it was, and where it will be")
 def pairs_are_right(answer: Any, asked: Situations) -> None:
-    for yours, right in zip(read_pairs(answer, len(asked.features)), asked.answers(), strict=True):
+    for yours, right in zip(read_pairs(answer, len(asked.features)), answers(asked), strict=True):
         if yours[0] != right[0]:
             hint = (
                 "Say where it came from, not which way it moved: after going south, it was north."
