@@ -147,8 +147,12 @@ def grade(
 @click.argument("assignment")
 @click.argument("archive", type=click.Path(exists=True, path_type=Path))
 @click.option("--roster", type=A_FILE, help="The platform's gradebook file, or a CSV of students.")
+@click.option(
+    "--title", help="The assignment's title in Blackboard, if the names leave it unclear."
+)
+@click.option("--replace", is_flag=True, help="Use this download even where later work is here.")
 @course_option
-def collect(assignment: str, archive: Path, roster: Path | None, folder: Path) -> None:
+def collect(assignment: str, archive: Path, folder: Path, **options: Any) -> None:
     """Take in a Canvas, Moodle or Blackboard download, or a folder of notebooks.
 
     Example: autograder collect 01-tlu submissions.zip --roster grades.csv
@@ -156,7 +160,7 @@ def collect(assignment: str, archive: Path, roster: Path | None, folder: Path) -
     course = open_course(folder)
     from autograder.teach.collect import collect
 
-    click.echo("\n".join(collect(course, assignment, archive, roster)))
+    click.echo("\n".join(collect(course, assignment, archive, **options)))
 
 
 @main.command()

@@ -189,6 +189,8 @@ def test_blackboard_keeps_every_attempt_and_grades_the_latest(course):
         "s_mueller has until 2027-03-02 23:59 EST"
         in deadline(assignment, Changes("2027-03-02", student="S_Mueller"))[1]
     )
+    deadline(assignment, Changes("2027-03-01 08:49"))  # the extension still ends on the same day
+    assert "2027-03-02 23:59" in deadline(assignment, Changes())[1]
     assert fill(course, sheet)[0] == BLACKBOARD.format(7, 6).encode("utf-16")
     assert "Extension until" in (course / "feedback/s_mueller/ps/ps.html").read_text()
 
@@ -274,3 +276,95 @@ def test_a_column_is_never_guessed(tmp_path):
     ] == [3, 4, 5]
     with pytest.raises(Refusal, match="--column"):
         find_column(sheet, "ps2", None)
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("ps 2", "ps"), ("HW 1.2", "hw1"), ("HW 1.1", "hw11"), ("Essay", "ps")]
+)
+def test_a_column_that_is_only_alike_is_refused(tmp_path, title, name):
+    with pytest.raises(Refusal, match="--column"):
+        find_column(
+            Sheet(write(tmp_path / "a.csv", f"Student,ID,Section,{title} (1)\nA,1,A,")), name, None
+        )
+
+
+def test_a_column_is_found_by_its_initials(tmp_path):
+    sheet = Sheet(
+        write(tmp_path / "a.csv", "Student,ID,Section,Problem Set 1 (1),Problem Set 2 (2)\nA,1,A,,")
+    )
+    assert find_column(sheet, "ps2", None).index == 4
+
+
+TIME = "_attempt_2027-03-01-10-00-00_ps.ipynb"
+
+
+@pytest.mark.parametrize(
+    ("roster", "names", "expected"),
+    [
+        (
+            "username\ns_1001\ns_1002",
+            [f"Set_s_1001{TIME}", f"Set_s_1002{TIME}"],
+            ["s_1001", "s_1002"],
+        ),
+        ("id,email\nal,n/a\nbo,n/a", ["al/ps.ipynb", "bo/ps.ipynb"], ["al", "bo"]),
+        (
+            "id,email\nal,x@example.invalid\nbo,x@example.invalid",
+            ["al/ps.ipynb", "bo/ps.ipynb"],
+            ["al", "bo"],
+        ),
+        (CANVAS, ["102_101_9005_ps.ipynb"], ["asa"]),
+        (CANVAS, ["101/ps.ipynb", "008/ps.ipynb"], ["asa", "yi"]),
+        (
+            None,
+            ["al_2027_11_12_ps.ipynb", "bo_2027_11_12_ps.ipynb"],
+            ["al_2027_11_12", "bo_2027_11_12"],
+        ),
+        ("id,first,last\n102,Al,A", ["bbo_102_9001_ps.ipynb"], ["bbo-102"]),
+        (
+            "Matrikelnummer,Vorname,Nachname,E-Mail,Gruppe\nabc1001,A,B,a@example.invalid,1",
+            ["abc1001/ps.ipynb"],
+            ["abc1001"],
+        ),
+        (None, ["al/ps.ipynb", "al/scratch.ipynb"], ["al"]),
+        (CANVAS, ["नमूनाछात्र_101_9005_ps.ipynb"], ["asa"]),
+    ],
+)
+def test_work_goes_to_its_own_student(course, roster, names, expected):
+    take(course, dict.fromkeys(names, SEVEN), roster)
+    assert students(course) == expected
+
+
+def test_an_ambiguous_blackboard_name_is_not_guessed(course):
+    with pytest.raises(Refusal, match="--title"):
+        take(course, {f"Set_j_lee{TIME}": SEVEN}, "username\nlee\nj_lee")
+
+
+def test_which_attempt_counts(course):
+    def current():
+        return (course / "submitted/asa/ps/ps.ipynb").read_text()
+
+    take(course, {"asa/ps.ipynb": "emailed"}, CANVAS)
+    assert "another way" in take(course, {"asa_101_20_ps.ipynb": "the wrong week"})
+    assert "--replace" in take(course, {"asa_101_10_ps.ipynb": "the right week"})
+    assert current() == "the wrong week"
+    collect(Course(course), "ps", course.parent / "download.zip", replace=True)
+    assert current() == "the right week"
+    assert len({path.read_text() for path in course.glob("attempts/**/*.ipynb")}) == 3
+
+
+def test_moodle_work_without_a_time_awaits_one_if_there_is_a_penalty(course):
+    take(course, moodle(5))
+    deadline(Assignment(Course(course), "ps"), Changes("2027-03-01", "UTC", penalty=10))
+    assert "2 needs review" in mark(course)
+    take(course, moodle(5), MOODLE.format(5, "", ""))
+    assert "2 graded" in mark(course)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"\xd0\xcf\x11\xe0\x00\x81", "id\nal".encode("utf-16")[:-1], zipped({"a": ""})],
+    ids=["xls", "cut", "xlsx"],
+)
+def test_what_is_not_a_csv_file(tmp_path, data):
+    with pytest.raises(Refusal, match="CSV"):
+        Sheet(write(tmp_path / "a.xls", data))

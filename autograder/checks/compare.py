@@ -52,10 +52,24 @@ def form(value: Any) -> str:
     return names.get(type(value), "some other object")
 
 
-def form_hint(yours: Any, expected: Any) -> str | None:
-    """What is wrong with the shape or type of an answer, if anything."""
+def form_hint(yours: Any, expected: Any, place: str = "") -> str | None:
+    """What is wrong with the shape or type of an answer or of one of its parts, if anything."""
+    if form(yours) == form(expected) and _shape(expected) is not None:
+        return None
+    both = _plain(yours), _plain(expected)
+    if (
+        _shape(expected) is None
+        and all(isinstance(v, list) for v in both)
+        and len(yours) == len(expected)
+    ):
+        hints = (
+            form_hint(a, b, f"{place}[{i}]") for i, (a, b) in enumerate(zip(*both, strict=True))
+        )
+        return next(filter(None, hints), None)
     if form(yours) == form(expected):
         return None
+    if place:
+        return f"Item {place} of the answer should be {form(expected)}, and yours is {form(yours)}."
     if yours is None:
         return "Your function gave back nothing. Is a `return` missing? Printing is not returning."
     return f"The answer should be {form(expected)}, and yours is {form(yours)}."

@@ -72,6 +72,16 @@ class FunctionExercise(Exercise):
                     yours = self._call(answer, case)  # alone, for its own error and printing
                     if complaint := self._complaint(yours, case, hint):
                         raise self._wrong(answer, case, yours, complaint)
+            is_last = self.stages[-1].run is run
+            if (
+                is_last
+                and self.in_place is not None
+                and drive(returns_only_sometimes, answer, cases)
+            ):
+                raise Wrong(
+                    "Your function returns its result on some cases, and nothing on others. "
+                    "Does every way through it end in a `return`?"
+                )
 
     def _complaint(self, yours: Any, case: Case, hint: str) -> str | None:
         if self.judge:
@@ -155,3 +165,7 @@ def returned_or_updated(function: Callable[..., Any], index: int | None, case: C
 
 def call_on_each(function: Callable[..., Any], index: int | None, cases: list[Case]) -> list[Any]:
     return [returned_or_updated(function, index, case) for case in cases]
+
+
+def returns_only_sometimes(function: Callable[..., Any], cases: list[Case]) -> bool:
+    return len({function(*case) is None for case in cases}) > 1

@@ -34,6 +34,8 @@ class MarkColumn:
 
     @property
     def out_of(self) -> float | None:
+        if re.search(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d.,])", self.points):
+            raise Refusal(f"The maximum {self.points} could have decimals or thousands. Retype it.")
         return read_number(self.points)
 
     def is_excused(self, line: Line) -> bool:
@@ -48,8 +50,10 @@ class MarkColumn:
         self.sheet.table.set(line.fields[self.index], text, self.sheet.separator)
 
 
-def find_column(sheet: Sheet, assignment: str, named: str | None) -> MarkColumn:
-    """By the name that the user gives, or else by the assignment's own. Never by a guess."""
+def find_column(
+    sheet: Sheet, assignment: str, named: str | None, out_of: float | None = None
+) -> MarkColumn:
+    """By its exact name. One that is only likely is used only if it holds no marks yet."""
     if not sheet.platform:
         raise Refusal(f"{sheet.table.name} is not a Canvas, Moodle or Blackboard gradebook.")
     if sheet.platform == MOODLE:
@@ -58,23 +62,41 @@ def find_column(sheet: Sheet, assignment: str, named: str | None) -> MarkColumn:
     matches = {
         j: m for j, heading in enumerate(sheet.headings) if (m := pattern.fullmatch(heading))
     }
-    wanted = plain(named or assignment)
-    fitting = [j for j, m in matches.items() if wanted in (plain(m["title"]), plain(m[0]))]
-    inside = re.compile(rf"(?<![^\W_]){'[^0-9a-z]*'.join(map(re.escape, wanted))}(?![^\W_])")
-    fitting = fitting or [j for j, m in matches.items() if inside.search(m["title"].casefold())]
-    if not fitting and not named and len(matches) == 1:  # the only one, if that overwrites nothing
-        fitting = [j for j in matches if not any(NUMBER.search(line[j]) for line in sheet.lines)]
+
+    def column(j: int) -> MarkColumn:
+        if sheet.platform != CANVAS:
+            return MarkColumn(sheet, j, matches[j]["points"] or "")
+        return MarkColumn(
+            sheet, j, next((row[j] for row in sheet.others if NUMBER.fullmatch(row[j])), "")
+        )
+
+    wanted = _words(named or assignment)
+    fitting = [j for j, m in matches.items() if wanted in (_words(m["title"]), _words(m[0]))]
+    if not fitting:
+        likely = [j for j, m in matches.items() if _resembles(wanted, _words(m["title"]))]
+        if not likely and not named and len(matches) == 1:
+            likely = [j for j in matches if out_of and read_number(column(j).points) == out_of]
+        is_empty = not any(NUMBER.search(line[j]) for j in likely for line in sheet.lines)
+        fitting = likely if is_empty or named else []
     if len(fitting) != 1:
         choices = "; ".join(matches[j][0] for j in fitting or matches) or "it has none"
         raise Refusal(
             f"Which column of {sheet.table.name} is {assignment}? Give --column: {choices}."
         )
-    [index] = fitting
-    if sheet.platform == CANVAS:
-        points = next((line[index] for line in sheet.others if NUMBER.fullmatch(line[index])), "")
-    else:
-        points = matches[index]["points"] or ""
-    return MarkColumn(sheet, index, points)
+    return column(fitting[0])
+
+
+def _words(title: str) -> str:
+    """`PS-01` and `ps 1` give the same, but `1.1` and `11` do not."""
+    return " ".join(
+        word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", title.casefold())
+    )
+
+
+def _resembles(wanted: str, title: str) -> bool:
+    """As `ps 1` does `week 3 ps 1` and `problem set 1`, but not `ps 1 2`."""
+    initials = re.sub(r"([^\W\d])[^\W\d]*(?: (?=[^\W\d]))?", r"\1", title)
+    return wanted == initials or bool(re.search(rf"(?<!\S){re.escape(wanted)}(?!\S| \d)", title))
 
 
 def _moodle_column(sheet: Sheet, named: str | None) -> MarkColumn:

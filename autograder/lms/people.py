@@ -13,6 +13,7 @@ class Person:
     email: str = ""
     first: str = ""
     last: str = ""  # the whole name, where the file does not split it
+    numbers: tuple[tuple[str, str], ...] = ()  # any other identifiers, each under its heading
 
     @property
     def name(self) -> str:

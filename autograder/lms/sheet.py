@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,14 +12,16 @@ from autograder.lms.people import BLACKBOARD, CANVAS, MOODLE, Person
 from autograder.lms.table import Field, Table
 
 HEADINGS = {  # each as `plain` writes it, the likeliest first
-    "login": "sisloginid username login loginid netid user id studentid userid studentnumber",
+    "login": "sisloginid username login loginid netid user id studentid userid "
+    "studentnumber sisuserid matrikelnummer",
     "email": "emailaddress email mail emailadresse adressedecourriel",
     "first": "firstname givenname forename first vorname",
     "last": "lastname familyname surname last nachname",
     "name": "student fullname name studentname",
     "lms": "lmsuserid",
 }
-PARTICIPANT = re.compile(r"\D+?(\d+)")
+PARTICIPANT = re.compile(r"\D{3,}?(\d+)")
+ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?)\s*(\[(?P<points>[^\[\]]*)\])?\s*\|\s*\d+")
 MAX_TITLE_ROWS = 20
 
@@ -49,12 +52,22 @@ class Sheet:
         if self.platform == CANVAS:
             self.columns |= {"lms": self.column("id"), "login": self.column("sisloginid")}
         elif self.platform == MOODLE:  # its headings are translated, so go by what is in them
-            having_at = (j for j in range(len(heading)) if any("@" in line[j] for line in lines))
+            having_at = (
+                j for j in range(len(heading)) if any(ADDRESS.fullmatch(line[j]) for line in lines)
+            )
             name = self.columns["name"] or (1 if self.column("status") != 1 else None)
             self.columns = {"lms": self.column("identifier") or 0, "name": name}
             self.columns["email"] = next(having_at, None)
             if name == self.columns["email"]:
                 self.columns["name"] = None
+        # A placeholder such as n/a, or an address that two students share, identifies nobody.
+        addresses = Counter(line[self.columns["email"]].casefold() for line in lines)
+        self.addresses = {
+            text for text, n in addresses.items() if n == 1 and ADDRESS.fullmatch(text)
+        }
+        self.numbered = [
+            (name, j) for name in HEADINGS["login"].split() if (j := self.column(name)) is not None
+        ]
         people = [Line(self._person(line), line.fields) for line in lines]
         self.lines = [
             line for line in people if line.person.key or line.person.login or line.person.email
@@ -94,6 +107,7 @@ class Sheet:
             line[self.columns.get(kind)]
             for kind in ("lms", "login", "email", "first", "last", "name")
         )
+        email = email if email.casefold() in self.addresses else ""
         if name and not last:
             last, comma, rest = name.rpartition(",") if self.platform != MOODLE else ("", "", "")
             first, last = (rest.strip(), last) if comma else (first, name)
@@ -110,7 +124,10 @@ class Sheet:
                     f"{self.table.name}: the ID of {name or login} is {key!r}, not a number."
                 )
             key = match[1]
-        return Person(self.platform or CANVAS * bool(key), key, login, email, first, last)
+        numbers = tuple(
+            (name, line[j]) for name, j in self.numbered if line[j] and self.platform != MOODLE
+        )
+        return Person(self.platform or CANVAS * bool(key), key, login, email, first, last, numbers)
 
 
 def _platform(row: list[str], below: list[list[str]]) -> str | None:
@@ -125,6 +142,11 @@ def _platform(row: list[str], below: list[list[str]]) -> str | None:
     is_worksheet = (
         sum(map(bool, row)) > 4 and len(words) == 1 and PARTICIPANT.fullmatch(below[0][0])
     )
-    if {"identifier", "grade"} <= names or (is_worksheet and (not keyed or len(row) > 8)):
+    is_roster = names & set(HEADINGS["first"].split())  # a worksheet has only the full name
+    columns = zip(*(other for other in below if len(other) == len(row)), strict=True)
+    has_maximum = any(
+        len(set(column)) == 1 and re.fullmatch(r"\d+[.,]\d\d", column[0]) for column in columns
+    )
+    if {"identifier", "grade"} <= names or (is_worksheet and not is_roster and has_maximum):
         return MOODLE
     return "" if keyed or names & set(HEADINGS["email"].split()) else None

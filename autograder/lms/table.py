@@ -25,10 +25,13 @@ class Table:
             raise Refusal(f"{path.name} is larger than {MAX_BYTES >> 20} MB.")
         data = path.read_bytes()
         encoding = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).original_encoding
-        if data.startswith(b"PK\x03\x04"):
-            raise Refusal(f"{path.name} is not a CSV file. Save it as CSV UTF-8.")
         self.encoding = encoding or "utf-8"
-        self.text = data.decode(self.encoding)
+        try:
+            self.text = data.decode(self.encoding)
+        except UnicodeError:
+            self.text = "\0"
+        if "\0" in self.text:  # a workbook, or text that is cut short
+            raise Refusal(f"{path.name} is not a CSV file. Save it as CSV UTF-8.")
         self.changes: dict[Field, str] = {}
 
     def rows(self, separator: str) -> Iterator[list[Field]]:

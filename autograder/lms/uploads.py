@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from autograder.errors import Refusal
 from autograder.lms.archive import Entry
 from autograder.lms.people import BLACKBOARD, CANVAS, FOLDER, MOODLE, Person
 from autograder.notebooks.files import is_notebook
 
 CANVAS_NAME = re.compile(
-    r"(?:(?P<name>\w*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>anon_[^\W_]+|\d+)_(?P<order>\d+)_(?P<file>.+)"
+    r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^/]+?)_)(?P<late>(?:LATE|late)_)?"
+    r"(?P<id>anon_[^\W_]+|[1-9]\d*)_(?P<order>[1-9]\d*)_(?P<file>.+)"
 )
 MOODLE_NAME = re.compile(
     r"(?P<prefix>(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_file_?)/?(?P<file>.+)"
@@ -34,21 +36,25 @@ Found = tuple[Attempt, str] | None  # an attempt without its files, and this fil
 
 
 def sort_out(
-    entries: list[Entry], own_names: Collection[str]
+    entries: list[Entry], own_names: Collection[str], usernames: Collection[str], title: str | None
 ) -> tuple[str, list[Attempt], list[str]]:
     """The platform, the attempts, and the files that are nobody's.
 
     `own_names` are the assignment's and its notebooks', which say nothing about a student.
+    `usernames` and `title` tell where in a Blackboard name the title ends.
     """
-    entries = _unwrapped(entries)
+    entries = _unwrapped(entries, own_names)
     stems = {m["stem"] for e in entries if (m := BLACKBOARD_NAME.fullmatch(str(e.path)))}
-    title = _title(stems, own_names)
+    start = f"{title}_" if title else _title(stems, own_names, usernames)
     readers: dict[str, Callable[[Entry], Found]] = {
-        BLACKBOARD: lambda entry: _blackboard(entry, title),
+        BLACKBOARD: lambda entry: _blackboard(entry, start),
         MOODLE: _moodle,
         CANVAS: _canvas,
     }
     counts = {name: sum(bool(read(entry)) for entry in entries) for name, read in readers.items()}
+    people = {found[0].person for found in map(_canvas, entries) if found}
+    if len({person.key for person in people}) < len(people):  # so those were dates, not user ids
+        counts[CANVAS] = 0
     platform = max(counts, key=counts.__getitem__)
     notebooks = sum(is_notebook(entry.path.name) for entry in entries)
     if 2 * counts[platform] < max(notebooks, 1):
@@ -68,7 +74,7 @@ def sort_out(
     return platform, sorted(attempts.values(), key=lambda attempt: attempt.order), unplaced
 
 
-def _unwrapped(entries: list[Entry]) -> list[Entry]:
+def _unwrapped(entries: list[Entry], own_names: Collection[str]) -> list[Entry]:
     """Without the one folder round everything that comes of unpacking and zipping again."""
     while len({e.path.parts[0] for e in entries}) == 1 and all(e.path.parent.name for e in entries):
         inner = [replace(e, path=PurePosixPath(*e.path.parts[1:])) for e in entries]
@@ -76,7 +82,10 @@ def _unwrapped(entries: list[Entry]) -> list[Entry]:
         patterns = (CANVAS_NAME, MOODLE_NAME, BLACKBOARD_NAME)
         named = any(pattern.fullmatch(name) for name in names for pattern in patterns)
         several = len({e.path.parts[0] for e in inner if is_notebook(e.path.name)}) > 1
-        if MOODLE_NAME.fullmatch(str(entries[0].path)) or not (named or several):
+        is_students = any(name.removesuffix(".ipynb") in own_names for name in names)
+        if MOODLE_NAME.fullmatch(str(entries[0].path)) or not (
+            named or (several and not is_students)
+        ):
             break
         entries = inner
     return entries
@@ -106,15 +115,26 @@ def _blackboard(entry: Entry, title: str) -> Found:
     return Attempt(person, int(m["time"].replace("-", "")), time=m["time"]), m["file"] or ""
 
 
-def _title(stems: set[str], own_names: Collection[str]) -> str:
+def _title(stems: set[str], own_names: Collection[str], usernames: Collection[str]) -> str:
     """Titles and usernames may both hold underscores, but only the title is the same for all."""
     if not stems:
         return ""
     first = min(stems)
     starts = [first[: m.end()] for m in re.finditer("_", first)]
-    shared = [start for start in starts if all(stem.startswith(start) for stem in stems)]
-    named = [start for start in shared if start[:-1].casefold() in map(str.casefold, own_names)]
-    return named[-1] if named else shared[-1] if shared else starts[0]
+    shared = [start for start in starts if all(stem.startswith(start) for stem in stems)] or starts[
+        :1
+    ]
+    shared = [start for start in shared if " " not in first.removeprefix(start)] or shared
+    endings = tuple(f"{name}_".casefold() for name in own_names)
+    shared = [start for start in shared if start.casefold().endswith(endings)] or shared
+    known = {
+        start: sum(stem.removeprefix(start).casefold() in usernames for stem in stems)
+        for start in shared
+    }
+    best = [start for start in shared if known[start] == max(known.values())]
+    if len(best) > 1 and (known[best[0]] or len(stems) == 1):
+        raise Refusal(f"In {first!r}, where does the assignment's title end? Give it as --title.")
+    return best[-1]
 
 
 def _folder(entry: Entry, own_names: Collection[str]) -> Found:

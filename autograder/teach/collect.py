@@ -1,6 +1,6 @@
 """`autograder collect`: from a download to submitted/, keeping every attempt."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from tqdm import tqdm
@@ -11,24 +11,33 @@ from autograder.lms.people import FOLDER, MOODLE
 from autograder.lms.sheet import Sheet
 from autograder.lms.uploads import Attempt, sort_out
 from autograder.notebooks import files as submissions
-from autograder.notebooks.files import Files, digest, overlay, read_files
+from autograder.notebooks.files import Files, overlay
+from autograder.teach.attempts import OTHER_SOURCE, History
 from autograder.teach.course import Course
 from autograder.teach.gradebook import open_gradebook, record_of
 from autograder.teach.identity import Directory
-from autograder.teach.storage import write_folder
 from autograder.teach.summary import listing
 from autograder.teach.timestamps import LOCAL, TIMESTAMP
 
-ATTEMPTS = "attempts"
 
-
-def collect(course: Course, name: str, download: Path, roster: Path | None) -> list[str]:
+def collect(
+    course: Course,
+    name: str,
+    download: Path,
+    roster: Path | None = None,
+    title: str | None = None,
+    replace: bool = False,
+) -> list[str]:
     """Returns the closing summary."""
     name = course.require(name)
     own_names = {name, *(path.stem for path in course.path("source", name).glob("*.ipynb"))}
     sheet = Sheet(roster) if roster else None
     with open_download(download) as entries, course.locked(), open_gradebook(course) as db:
-        platform, attempts, unplaced = sort_out(entries, own_names)
+        directory = Directory(db, name)
+        listed = directory.enrol_all(line.person for line in (sheet.lines if sheet else []))
+        known = set(directory.students)
+        usernames = {value for kind, value in directory.owner if kind in ("id", "login")}
+        platform, attempts, unplaced = sort_out(entries, own_names, usernames, title)
         if not attempts:
             raise Refusal(
                 f"{download.name} is not a Canvas, Moodle or Blackboard download, and has no "
@@ -37,33 +46,43 @@ def collect(course: Course, name: str, download: Path, roster: Path | None) -> l
         times = (
             _moodle_times(sheet, attempts) if sheet and sheet.platform == platform == MOODLE else {}
         )
-        directory = Directory(db, name)
-        listed = directory.enrol_all(line.person for line in (sheet.lines if sheet else []))
-        known = set(directory.students)
         owners = directory.enrol_all(attempt.person for attempt in attempts)
         db.commit()
-        outcomes, latest = Counter[str](), {}
+        histories = {student: History(course, name, student) for student in owners.values()}
+        for history in histories.values() if replace else []:
+            history.set_aside()
+        outcomes, current = defaultdict[str, list[str]](list), {}
         for attempt in tqdm(attempts, name, unit=" attempts", leave=False, disable=None):
             student = owners[attempt.person]
             attempt.time = attempt.time or times.get(attempt.person.key, "")
             if problem := _problem(attempt):
                 unplaced.append(f"{attempt.person}: {problem}")
-                continue
-            outcome = _store(course, name, student, attempt, _files(attempt, platform))
-            outcomes[outcome] += 1
-            if _is_latest(course, name, student, attempt):
-                latest[student] = attempt
-        for student, attempt in latest.items():
+            if attempt.files:
+                # A note in place of the work, or an earlier attempt would pass for the latest.
+                files = (
+                    {f"not collected - {problem}.txt": b""}
+                    if problem
+                    else _files(attempt, platform)
+                )
+                outcomes[histories[student].add(platform, attempt.order, files)].append(student)
+                if histories[student].is_current(files):
+                    current[student] = attempt
+        for student, attempt in current.items():
             record = record_of(db, name, student)
-            record.reply_as, record.marked_late = attempt.reply_as[:300], attempt.late
+            record.platform, record.marked_late = platform, attempt.late
+            record.reply_as = attempt.reply_as[:300]
         db.commit()
-    students = set(owners.values())
-    counts = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
-    strangers = students - (set(listed.values()) if sheet else known)
+    counts = ", ".join(f"{len(who)} {outcome}" for outcome, who in sorted(outcomes.items()))
+    strangers = set(histories) - (set(listed.values()) if sheet else known)
     namesakes = Counter(person.name for person in owners if platform == MOODLE and not sheet)
     return [
-        f"{name}: {len(students)} students from {platform}. Attempts: {counts or 'none'}.",
+        f"{name}: {len(histories)} students from {platform}. Attempts: {counts or 'none'}.",
         *listing("Could not place", unplaced),
+        *listing(
+            "A later attempt is here already (--replace overrules it)",
+            sorted(set(histories) - set(current)),
+        ),
+        *listing("This replaces work that came another way", outcomes[OTHER_SOURCE]),
         *listing("New to this course", sorted(strangers) if known else []),
         *listing("Handed nothing in", sorted(known - set(course.students(name)))),
         *listing(
@@ -99,45 +118,3 @@ def _files(attempt: Attempt, platform: str) -> Files:
             name: data for name, data in files.items() if name.split("/")[0].lower() != TIMESTAMP
         }
     return files | ({TIMESTAMP: f"{attempt.time} {LOCAL}\n".encode()} if attempt.time else {})
-
-
-def _history(course: Course, name: str, student: str) -> list[tuple[int, str]]:
-    """The order and digest of each attempt that has been kept, the latest last."""
-    found = (course.root / ATTEMPTS / student / name).glob("[0-9]*-*")
-    return sorted((int(order), rest) for order, _, rest in (p.name.partition("-") for p in found))
-
-
-def _is_latest(course: Course, name: str, student: str, attempt: Attempt) -> bool:
-    history = _history(course, name, student)
-    return not history or attempt.order >= history[-1][0]
-
-
-def _store(course: Course, name: str, student: str, attempt: Attempt, files: Files) -> str:
-    """Only a new attempt that is also the latest touches submitted/, so a fix made there lasts."""
-    history, submitted = _history(course, name, student), course.path("submitted", name, student)
-    work = digest({path: data for path, data in files.items() if path != TIMESTAMP})[:12]
-    label = f"{work}-{digest(files)[:6]}"
-    same_as_last = history and history[-1][1].startswith(label if TIMESTAMP in files else work)
-    if (attempt.order, label) in history or same_as_last:
-        if not submitted.exists() and _is_latest(course, name, student, attempt):
-            write_folder(submitted, files)
-        return "seen before"
-
-    def keep(order: int, label: str, files: Files) -> None:
-        folder = course.root / ATTEMPTS / student / name
-        write_folder(partial := folder / ".autograder-partial", files)
-        partial.mkdir(parents=True, exist_ok=True)
-        partial.rename(folder / f"{order}-{label}")
-
-    is_latest = _is_latest(course, name, student, attempt)
-    if is_latest:
-        there = read_files(submitted, limited=False)
-        if (
-            there
-            and there != files
-            and not any(kept.endswith(digest(there)[:6]) for _, kept in history)
-        ):
-            keep(0, f"by-hand-{digest(there)[:6]}", there)
-        write_folder(submitted, files)
-    keep(attempt.order, label, files)  # last, so that after a kill this attempt is still new
-    return "new" if is_latest else "older"

@@ -43,6 +43,8 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
             raise Refusal(
                 f"The time zone {changes.zone!r} is unknown. Write it like Europe/Berlin."
             )
+        if rule.zone and changes.zone not in (None, rule.zone) and row.duedate and not changes.due:
+            raise Refusal("With another time zone, give --due again.")
         rule.zone = changes.zone or rule.zone
         if changes.grace is not None:
             rule.grace_minutes = changes.grace
@@ -58,7 +60,7 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
         elif changes.handed_in:
             raise Refusal("--handed-in needs --student.")
         elif changes.due:
-            row.duedate = _moment(changes.due, rule.zone)
+            _move(db, row, _moment(changes.due, rule.zone))
         penalties = Penalties(db, course, name)
         for submission in row.submissions if changes.zone else []:  # local times now mean others
             with suppress(OSError, ValueError):
@@ -68,6 +70,18 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
         lines = _described(db, row, rule, penalties)
         db.commit()
     return lines
+
+
+def _move(db: Session, row: Any, due: datetime) -> None:
+    """nbgrader keeps an extension as a length of time, but it was granted as a date."""
+    shift = due - (row.duedate or due)
+    for submission in (s for s in row.submissions if s.extension):
+        submission.extension = max(submission.extension - shift, timedelta(0)) or None
+    for record in db.query(Record).filter(
+        Record.assignment == row.name, Record.extension_seconds > 0
+    ):
+        record.extension_seconds = max((record.extension_seconds or 0) - shift.total_seconds(), 0)
+    row.duedate = due
 
 
 def _for_one_student(
@@ -96,14 +110,14 @@ def _for_one_student(
 
 
 def _moment(text: str, zone: str) -> datetime:
-    """A date alone means the end of that day."""
+    """A date alone means the end of that day, and a time the end of that minute."""
     timed = text if re.search(r"\d:\d|\d ?[ap]m", text, re.IGNORECASE) else f"{text} 23:59:59"
     try:
         moment = read_timestamp(f"{timed} {LOCAL}".encode(), tz.gettz(zone))
     except ValueError as error:
         raise Refusal(f"Cannot use {text!r}: {error}.") from error
     assert moment
-    return moment
+    return moment if re.search(r"\d:\d\d:\d", timed) else moment.replace(second=59)
 
 
 def _described(db: Session, row: Any, rule: Deadline, penalties: Penalties) -> list[str]:

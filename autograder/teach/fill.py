@@ -26,8 +26,8 @@ def fill(
 ) -> tuple[bytes, list[str]]:
     """The filled-in file, and the closing summary."""
     sheet = Sheet(path)
-    column = find_column(sheet, assignment.name, column_name)
-    ours, theirs = assignment.max_score, column.out_of
+    column = find_column(sheet, assignment.name, column_name, assignment.max_score)
+    ours, theirs = assignment.max_score, None if scale is False else column.out_of
     if theirs and abs(theirs - ours) > 0.005 and scale is None:
         raise Refusal(
             f"{column.heading!r} is out of {theirs:g}, and {assignment.name} out of {ours:g}. "

@@ -33,6 +33,7 @@ class Record(Base):
     status: Mapped[str] = mapped_column(sql.String(32), default="")
     stamp: Mapped[str] = mapped_column(sql.String(128), default="")  # of the assignment and work
     work: Mapped[str] = mapped_column(sql.String(64), default="")  # a digest of the files graded
+    platform: Mapped[str] = mapped_column(sql.String(32), default="")  # that it was collected from
     reply_as: Mapped[str] = mapped_column(sql.String(300), default="")  # see `Attempt`
     marked_late: Mapped[bool] = mapped_column(default=False)  # by the platform
     extension_seconds: Mapped[float | None]  # until there is a submission to give it to

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from autograder.checks.seeding import normalise
 from autograder.lms.people import CANVAS, MOODLE, Person
+from autograder.lms.sheet import HEADINGS
 from autograder.teach.gradebook import Alias
 
 Key = tuple[str, str]  # a kind of identifier, and its value
@@ -57,7 +58,10 @@ class Directory:
             student.email = person.email[:128] or student.email
             if person.platform == CANVAS:
                 student.lms_user_id = person.key
-            for key in self._keys(person):
+            numbers = [
+                (f"number {heading}", value.casefold()[:128]) for heading, value in person.numbers
+            ]
+            for key in self._keys(person) + numbers:
                 if key not in self.saved and self.owner.get(key, student.id) == student.id:
                     self.db.add(Alias(kind=key[0], value=key[1], student_id=student.id))
                     self.saved.add(key)
@@ -73,19 +77,26 @@ class Directory:
 
     def _find(self, person: Person, by_name: bool) -> str | None:
         keys = self._keys(person)
-        # A folder may be named after any of a student's identifiers, and a login be an address.
-        guesses = [("id", person.login.casefold()), ("email", person.login.casefold())]
-        guesses += [("id", person.key.casefold())] if person.platform == CANVAS else []
-        guesses += [("id", person.email.casefold())]
+        # Someone who already has another id on the same platform is someone else.
+        exclusive = {kind for kind, _ in keys[:1] if person.key}
         for key in keys:
-            if key in self.owner:
+            if key in self.owner and (
+                key[0] in exclusive or not self.kinds[self.owner[key]] & exclusive
+            ):
                 return self.owner[key]
+        login = person.login.casefold()
+        guesses = [("id", login), ("email", login), ("id", person.email.casefold())]
+        if login and not person.name:  # a folder may be named after any of a student's numbers
+            guesses += [(f"number {heading}", login) for heading in HEADINGS["login"].split()]
         candidates = {self.owner[key] for key in guesses if key in self.owner}
+        namesakes = self.named.get(normalise(person.name or person.login), set())
+        if person.platform == CANVAS and (student := self.owner.get(("id", person.key))):
+            unnamed = not self.students[student].last_name
+            candidates |= {student} if unnamed or student in namesakes else set()
         if not candidates and by_name:
-            candidates = self.named.get(normalise(person.name or person.login), set())
+            candidates = namesakes
             if person.login and person.name:  # that login is not theirs, so it is a namesake
                 candidates = {c for c in candidates if self.kinds[c] - {"id", "email"}}
-        # Someone who already has another identifier of the same kind is someone else.
         kinds = {kind for kind, _ in keys if kind != "login" or person.name}
         possible = [candidate for candidate in candidates if not self.kinds[candidate] & kinds]
         return possible[0] if len(possible) == len(candidates) == 1 else None

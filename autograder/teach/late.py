@@ -8,10 +8,9 @@ from dateutil import tz
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import Session
 
+from autograder.lms.people import MOODLE
 from autograder.teach.course import QUIET, Course
 from autograder.teach.gradebook import Deadline, Record
-
-DAY = 24 * 3600
 
 
 class Penalties:
@@ -34,7 +33,9 @@ class Penalties:
         late = self._seconds_late(submission)
         owed = 0.0
         if late and self.percent is not None:
-            owed = submission.assignment.max_score * self.percent / 100 * math.ceil(late / DAY)
+            owed = (
+                submission.assignment.max_score * self.percent / 100 * self._days_late(submission)
+            )
         for notebook in submission.notebooks:
             penalty = None
             if late:
@@ -48,16 +49,17 @@ class Penalties:
             notebook.late_submission_penalty = penalty
 
     def is_unsettled(self, submission: Any, record: Record) -> bool:
-        """Canvas says that work was late, but not when it came."""
-        return bool(self.percent and record.marked_late and submission.timestamp is None)
+        """Canvas says that work was late but not when it came, and a Moodle zip says neither."""
+        may_be_late = record.marked_late or record.platform == MOODLE
+        return bool(self.percent and may_be_late and submission.timestamp is None)
 
     def describe(self, submission: Any, record: Record) -> str:
         """For the student and the export. Empty if it was simply on time."""
         notes = []
         if submission.extension and submission.assignment.duedate:
             notes.append(f"Extension until {self.show(submission.duedate)}.")
-        if late := self._seconds_late(submission):
-            days = math.ceil(late / DAY)
+        if self._seconds_late(submission):
+            days = self._days_late(submission)
             notes.append(
                 f"Handed in {self.show(submission.timestamp)}: {days} day{'s' * (days > 1)} late."
             )
@@ -69,6 +71,14 @@ class Penalties:
 
     def show(self, moment: datetime) -> str:
         return f"{moment.replace(tzinfo=UTC).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
+    def _days_late(self, submission: Any) -> int:
+        """By the local clock, so that a day is a day when the clocks change."""
+        came, due = (
+            moment.replace(tzinfo=UTC).astimezone(self.zone).replace(tzinfo=None)
+            for moment in (submission.timestamp, submission.duedate)
+        )
+        return max(1, math.ceil((came - due) / timedelta(days=1)))
 
     def _seconds_late(self, submission: Any) -> float:
         if submission.timestamp is None or submission.assignment.duedate is None:

@@ -15,7 +15,7 @@ from autograder.teach.late import Penalties
 
 GRADED, REVIEW, UNREADABLE = "graded", "needs review", "unreadable"
 MISSING, NOT_GRADED = "missing", "not graded"
-LATE_BY_HOW_MUCH = "The penalty needs the time: see `autograder deadline --handed-in`."
+LATE_BY_HOW_MUCH = "The penalty needs the time: give a Moodle worksheet, or `deadline --handed-in`."
 STATUSES = (GRADED, REVIEW, UNREADABLE, MISSING, NOT_GRADED)
 
 

@@ -60,14 +60,15 @@ def demo_command(run: Callable[..., Demo]) -> click.Command:
             )
         try:
             result = run(**options)
-        except ValueError as error:  # the models check their own input
+            view = result.view() if save or not as_json else None
+        except ValueError as error:  # the models and views check their own input
             raise Refusal(str(error)) from error
         if result.warning:
             click.echo(result.warning, err=True)
         click.echo(json.dumps(result.figures) if as_json else result.summary)
-        if save or not as_json:
+        if view:
             path = save or Path(tempfile.mkdtemp(prefix="course-")) / f"{run.__name__}.html"
-            result.view().save(path)
+            view.save(path)
             click.echo(f"Wrote {path}", err=as_json)
             if not save:
                 webbrowser.open(path.as_uri())

@@ -50,6 +50,7 @@ softening.cases(
 softening.cases(
     "very large and very small scores",
     (np.array([[1000.0, 1001.0], [-1000.0, -1000.0]]),),
+    (np.array([[-1000.0, 1000, -1000, -1000], [1000, 999, 998, -1000]]),),
     draw=lambda rng: scores(rng, 3, offset=1000),
     count=10,
     hint="exp(1000) overflows, and exp(−1000) is 0. First take each row's own largest score off "
@@ -212,7 +213,7 @@ backwards.cases(
     "a batch",
     draw=partial(after_forward, layers=1, m=3),
     count=6,
-    hint="Take the mean over the examples, for the biases as well as the weights.",
+    hint="Divide δ by m, once. Then `a.T @ δ` and the sum of δ's rows are already means.",
 )
 backwards.cases(
     "hidden layers",
@@ -223,6 +224,10 @@ backwards.cases(
 )
 backwards.mistake("Your gradients have the wrong sign. Start from y − D.", scaled(lambda D: -1))
 backwards.mistake("You added the examples up. The loss is their mean, so divide by m.", scaled(len))
+backwards.mistake(
+    "Your db is divided by m twice. δ already holds the 1/m, so add up its rows.",
+    lambda W, a, D: (backward(W, a, D)[0], [g / len(D) for g in backward(W, a, D)[1]]),
+)
 backwards.mistake(
     "You left out the slope of the output units, y (1 − y).",
     partial(backward, flat=slice(-1, None)),

@@ -187,22 +187,26 @@ delta.mistake(NO_RATE, lambda w, x, d, c: generalised_delta(w, x, d))
 # 5. The training loop
 
 
+def correction(w: Any, x: Any, d: int, c: float = 1) -> Array:
+    """The rule that the student's loop is given. It takes lists as well as arrays."""
+    return error_correction(np.asarray(w, dtype=float), np.asarray(x, dtype=float), d, c)
+
+
 def train(
-    X: Array, d: Array, rule: Callable[..., Array], epochs: int, restart: bool = False
+    X: Array, d: Array, rule: Callable[..., Array], epochs: int, slip: str = ""
 ) -> tuple[Array, bool]:
     w = np.zeros(X.shape[1])
     for _ in range(epochs):
-        w = 0 * w if restart else w
+        before = w = 0 * w if slip == "restarts" else w
         for x, label in zip(X, d, strict=True):
             w = rule(w, x, label)
-        if ((X @ w >= 0) == d).all():
+        fires = X @ w > 0 if slip == "ties" else X @ w >= 0
+        if (w == before).all() if slip == "stands still" else (fires == d).all():
             return w, True
     return w, False
 
 
-def training_set(
-    rng: Generator, converges: bool, rule: Callable[..., Array] = error_correction
-) -> Case:
+def training_set(rng: Generator, converges: bool, rule: Callable[..., Array] = correction) -> Case:
     """One that ends well clear of its last epoch, so that any sound test for stopping agrees."""
     while True:
         X = augment(rng.integers(-3, 4, (6, int(rng.integers(2, 4)))))
@@ -215,7 +219,7 @@ def training_set(
 
 def bold_correction(w: Array, x: Array, d: int) -> Array:
     """Another rule, to see that the student's loop uses the one that it is given."""
-    return error_correction(w, x, d, c=2)
+    return correction(w, x, d, c=2)
 
 
 training = check.function(
@@ -223,15 +227,15 @@ training = check.function(
 )
 training.cases(
     "examples that can be learnt",
-    (augment(all_inputs(2)), np.array([0, 1, 1, 1]), error_correction, 10),
+    (augment(all_inputs(2)), np.array([0, 1, 1, 1]), correction, 10),
     draw=partial(training_set, converges=True),
     count=6,
     hint="Start from zeros. In each epoch, pass each example to the rule in turn, and keep the "
-    "weights that it returns.",
+    "weights that it returns. Stop only when all of the examples are right.",
 )
 training.cases(
     "examples that cannot, and another rule",
-    (augment(all_inputs(2)), np.array([0, 1, 1, 0]), error_correction, 10),
+    (augment(all_inputs(2)), np.array([0, 1, 1, 0]), correction, 10),
     draw=partial(training_set, converges=False, rule=bold_correction),
     count=6,
     hint="Use the `rule` that you are given. After exactly `epochs` epochs, give up and say False.",
@@ -246,7 +250,16 @@ training.mistake(
 )
 training.mistake(
     "You go back to zero weights in every epoch. Start from zeros once.",
-    lambda X, d, rule, epochs: train(X, d, rule, epochs, restart=True),
+    lambda X, d, rule, epochs: train(X, d, rule, epochs, "restarts"),
+)
+training.mistake(
+    "Your test for stopping counts a sum of exactly 0 as off. A tie fires.",
+    partial(train, slip="ties"),
+)
+training.mistake(
+    "The same weights after an epoch do not mean success: on XOR the updates cancel out. Test "
+    "whether every example is right.",
+    partial(train, slip="stands still"),
 )
 training.mistake(
     "You say that it converged even when the epochs ran out.",

@@ -204,7 +204,7 @@ def from_training(function: Handle) -> Callable[[], Robot]:
     if len(taught) < len(MOVES):
         raise Wrong(
             "Return a dict with the keys north, east, south and west, each with the "
-            "`(weights, threshold)` that `train` gave.",
+            "`(weights, threshold)` that `train` gave. That is 8 weights: `train` adds x0 itself.",
             yours=pairs,
         )
     if len({repr(unit) for unit in taught.values()}) == 1:
@@ -279,7 +279,7 @@ def personal_situations(rng: random.Random) -> Situations:
         if not any(
             walls[list(MOVES).index(way or "")] for way in robots.before_and_after(PATROL, w)
         ):
-            possible.append(w)
+            possible += [w] if any(walls) or w5 else []  # the practice question is taken
     while True:
         drawn = Situations(tuple(rng.sample(possible, 4)))
         if len(set(answers(drawn))) >= 3:

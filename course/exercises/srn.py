@@ -111,6 +111,8 @@ def enlarged(kind: Handle, rng: Generator) -> None:
     expect(net.sizes, [5, 3, 4], hint, case="MySRN(2, 3, 4).sizes", mistakes=slips)
     hint = "The context starts as zeros, one for each hidden unit."
     expect(net.context, [0, 0, 0], hint, case="MySRN(2, 3, 4).context")
+    hint = "Pass `**options` on to `super().__init__`, or the rate and the seed are lost."
+    expect(kind(2, 3, 4, rate=0.125).rate, 0.125, hint, case="MySRN(2, 3, 4, rate=0.125).rate")
     net.step(np.zeros(2), np.zeros(4))
 
 

@@ -1,0 +1,83 @@
+"""Every attempt that a student has made at an assignment, and which of them is in submitted/."""
+
+import shutil
+from typing import NamedTuple
+
+from autograder.lms.people import FOLDER, MOODLE
+from autograder.notebooks.files import Files, digest, read_files
+from autograder.teach.course import Course
+from autograder.teach.storage import write_file, write_folder
+from autograder.teach.timestamps import TIMESTAMP
+
+NEW, OTHER_SOURCE, OLDER, SEEN = "new", "new from another source", "older", "seen before"
+
+
+class Kept(NamedTuple):
+    """An attempt's folder is named after these. Only one source's orders can be compared."""
+
+    number: int  # counts up each time that submitted/ is written; 0 if it never was for this one
+    source: str
+    order: int
+    work: str  # a digest
+
+
+class History:
+    def __init__(self, course: Course, assignment: str, student: str) -> None:
+        self.folder = course.root / "attempts" / student / assignment
+        self.submitted = course.path("submitted", assignment, student)
+        names = (path.name.split("-") for path in self.folder.glob("[0-9]*-*-[0-9]*-*"))
+        self.kept = sorted(
+            Kept(int(n), source, int(order), work) for n, source, order, work in names
+        )
+
+    def is_current(self, files: Files) -> bool:
+        return bool(self.kept) and self.kept[-1].work == _work(files)
+
+    def set_aside(self) -> None:
+        """Keep the attempts so far, but let none of them count as later than the next."""
+        for kept in self.kept:
+            old = self.folder / _name(kept)
+            write_folder(self.folder / f"replaced-{old.name}", read_files(old, limited=False))
+            shutil.rmtree(old)
+        self.kept = []
+
+    def add(self, platform: str, order: int, files: Files) -> str:
+        """Only new work that is also the latest replaces submitted/, so a fix made there lasts."""
+        source, work = platform.split()[-1].lower(), _work(files)
+        if self.is_current(files):  # the same work keeps the first time that is known for it
+            if not self.submitted.exists():
+                write_folder(self.submitted, files)
+            elif TIMESTAMP in files and not (self.submitted / TIMESTAMP).exists():
+                write_file(self.submitted / TIMESTAMP, files[TIMESTAMP])
+            return SEEN
+        by_file_time = platform in (MOODLE, FOLDER)  # which unpacking a download changes
+        if any(
+            k.work == work and (by_file_time or (k.source, k.order) == (source, order))
+            for k in self.kept
+        ):
+            return SEEN
+        if any(kept.source == source and kept.order > order for kept in self.kept):
+            self._keep(Kept(0, source, order, work), files)
+            return OLDER
+        last = self.kept[-1] if self.kept else Kept(0, source, 0, "")
+        there = read_files(self.submitted, limited=False)
+        if there and _work(there) not in {work, *(kept.work for kept in self.kept)}:
+            self._keep(Kept(0, "hand", 0, _work(there)), there)
+        write_folder(self.submitted, files)
+        self._keep(Kept(last.number + 1, source, order, work), files)  # last: a kill leaves it new
+        return NEW if last.source in (source, "hand") else OTHER_SOURCE
+
+    def _keep(self, kept: Kept, files: Files) -> None:
+        partial = self.folder / ".autograder-partial"
+        partial.mkdir(parents=True, exist_ok=True)
+        write_folder(partial, files)
+        partial.rename(self.folder / _name(kept))
+        self.kept = sorted([*self.kept, kept])
+
+
+def _name(kept: Kept) -> str:
+    return "-".join(map(str, kept))
+
+
+def _work(files: Files) -> str:
+    return digest({name: data for name, data in files.items() if name != TIMESTAMP})[:12]
