@@ -1,0 +1,37 @@
+"""EVOC: a society of neural agents that invent and imitate, in the order that we teach it.
+
+A reconstruction of Gabora's model (1995, 2008). docs/evoc.md says which rules are whose.
+"""
+
+from course.culture.body import ACTIONS, PARTS, describe
+from course.culture.ideas import imitate, invent, update_biases
+from course.culture.needs import both, epistasis, landscape, mating, optima, tools
+from course.culture.network import NODES, Autoassociators, hidden_nodes
+from course.culture.results import History, Results, band
+from course.culture.settings import Settings
+from course.culture.society import Society
+from course.culture.study import sweep
+
+__all__ = [
+    "ACTIONS",
+    "NODES",
+    "PARTS",
+    "Autoassociators",
+    "History",
+    "Results",
+    "Settings",
+    "Society",
+    "band",
+    "both",
+    "describe",
+    "epistasis",
+    "hidden_nodes",
+    "imitate",
+    "invent",
+    "landscape",
+    "mating",
+    "optima",
+    "sweep",
+    "tools",
+    "update_biases",
+]

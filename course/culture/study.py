@@ -1,0 +1,106 @@
+"""Many runs of many societies, in one call."""
+
+import math
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields, replace
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from course.culture.parts import Part
+from course.culture.results import History, Results
+from course.culture.settings import Settings, require_count
+from course.culture.society import DEFAULT, Society
+
+ITERATIONS = 50
+BATCH = 20_000  # agents that run side by side: more would take memory and save no time
+MAX_ITERATIONS = MAX_SOCIETIES = 10_000
+MAX_ROWS = 10**7  # societies × runs × (iterations + 1)
+MAX_TURNS = 10**10  # agents × runs × iterations, over all societies
+
+
+def sweep(
+    settings: Settings = DEFAULT,
+    *,
+    runs: int = 100,
+    iterations: int = ITERATIONS,
+    seed: int = 0,
+    parts: Mapping[str, Part] | None = None,
+    progress: bool = True,
+    **varied: Any,
+) -> Results:
+    """Run a society for each combination of the `varied` settings, `runs` times over.
+
+    Give each a list of values, or a dict from your own labels to values. Every society starts
+    from `seed`, so its results do not depend on the others. `parts` are passed on to `Society`.
+
+    >>> results = sweep(runs=5, iterations=3, invention=[0, 0.5], need=["mating", "tools"])
+    >>> [history.name for history in results]  # doctest: +ELLIPSIS
+    ['invention=0, need=mating', 'invention=0, need=tools', 'invention=0.5, need=mating', ...]
+    """
+    require_count("runs", runs, 1, MAX_ROWS)
+    require_count("iterations", iterations, 0, MAX_ITERATIONS)
+    require_count("seed", seed, 0, 2**128)
+    societies = list(_combinations(settings, varied))
+    turns = runs * iterations * sum(each.agents for _, each in societies)
+    if len(societies) * runs * (iterations + 1) > MAX_ROWS or turns > MAX_TURNS:
+        raise ValueError(
+            f"a sweep may have {MAX_ROWS:,} rows of results and {MAX_TURNS:,} turns of agents: "
+            "ask for fewer runs, iterations or societies"
+        )
+
+    histories = []
+    with _progress_bar(turns, progress) as bar:
+        for labels, each in societies:
+            rng, at_once = np.random.default_rng(seed), max(1, BATCH // each.agents)
+            history = History.blank(labels, each, runs, iterations)
+            for first in range(0, runs, at_once):
+                society = Society(each, min(at_once, runs - first), rng, **(parts or {}))
+                history.record(society, first)
+                for _ in range(iterations):
+                    society.step()
+                    history.record(society, first)
+                    bar.update(len(society.actions))
+            histories.append(history)
+    return Results(histories)
+
+
+def _combinations(
+    settings: Settings, varied: dict[str, Any]
+) -> Iterator[tuple[dict[str, Any], Settings]]:
+    """Each society's labels and its settings."""
+    choices = [_labelled(name, values) for name, values in varied.items()]
+    if not 1 <= math.prod(map(len, choices)) <= MAX_SOCIETIES:
+        raise ValueError(f"a sweep takes from 1 to {MAX_SOCIETIES:,} combinations of values")
+    for choice in product(*choices):
+        named = dict(zip(varied, choice, strict=True))
+        labels = {name: label for name, (label, _) in named.items()}
+        yield labels, replace(settings, **{name: value for name, (_, value) in named.items()})
+
+
+def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
+    known = [field.name for field in fields(Settings)]
+    if name not in known:
+        raise ValueError(f"there is no setting called {name}: choose from {', '.join(known)}")
+    if isinstance(values, Mapping):
+        return list(values.items())
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        values = [values]
+    plain = [
+        v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_SOCIETIES + 1)
+    ]
+    labelled = [(getattr(v, "__name__", repr(v)) if callable(v) else v, v) for v in plain]
+    if len({str(label) for label, _ in labelled}) < len(labelled):
+        raise ValueError(f"two values of {name} look alike: give a dict from labels to values")
+    return labelled
+
+
+def _progress_bar(turns: int, wanted: bool) -> "tqdm[Any]":
+    """It appears after a second, in a terminal or a notebook. There, stderr would cost marks."""
+    file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    shown = wanted and (file is sys.stdout or file.isatty())
+    options: dict[str, Any] = {"unit": " turns", "unit_scale": True, "delay": 1, "leave": False}
+    return tqdm(total=turns, file=file, disable=not shown, **options)

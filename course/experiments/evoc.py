@@ -1,0 +1,214 @@
+"""Unit 8: how does a culture evolve?
+
+The papers' equations were not available, so we compare trends and not figures. Every claim about
+fitness is judged by `prosperity`, and every claim about diversity both at its peak and at the end.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from course.culture import (
+    ACTIONS,
+    Autoassociators,
+    History,
+    Settings,
+    Society,
+    band,
+    hidden_nodes,
+    optima,
+    sweep,
+)
+from course.experiments.demo import Demo, View
+from course.experiments.results import Row, spread, verdict
+
+SOURCE = "Gabora 1995, 2008"
+SEEDS, RUNS = 5, 40
+Score = Callable[[History], Any]  # a number for each run
+
+
+def demo(settings: Settings, runs: int, iterations: int, seed: int) -> Demo:
+    (history,) = sweep(settings, runs=runs, iterations=iterations, seed=seed)
+    fitness, diversity = history.mean_fitness.mean(axis=0), history.diversity.mean(axis=0)
+
+    def view() -> View:
+        from course.views.society import MAX_ITERATIONS, watch
+
+        return watch(Society(settings, seed=seed), min(iterations, MAX_ITERATIONS), beside=history)
+
+    summary = (
+        f"Over {runs} run{'s' * (runs > 1)}, mean fitness goes from {fitness[0]:.2f} to "
+        f"{fitness[-1]:.2f}. Diversity peaks at {diversity.max():.1f} on iteration "
+        f"{diversity.argmax()}, and ends at {diversity[-1]:.1f}."
+    )
+    return Demo({"mean_fitness": fitness.tolist(), "diversity": diversity.tolist()}, summary, view)
+
+
+def prosperity(history: History) -> Any:
+    """Each run's mean fitness, averaged over its iterations: the sooner it rises, the higher."""
+    return history.mean_fitness.mean(axis=1)
+
+
+def peak_diversity(history: History) -> Any:
+    return history.diversity.max(axis=1)
+
+
+def final_diversity(history: History) -> Any:
+    return history.diversity[:, -1]
+
+
+def exceeds(more: Any, less: Any) -> bool:
+    """Whether one mean over runs is above another, with their 95% bands apart."""
+    return bool(band(more).low > band(less).high)
+
+
+def rises(score: Score, societies: Sequence[History]) -> bool:
+    return all(exceeds(score(b), score(a)) for a, b in pairwise(societies))
+
+
+def pooled(**varied: Any) -> list[History]:
+    """A sweep from each seed, with the runs of each society put together."""
+    sweeps = [sweep(runs=RUNS, seed=seed, **varied) for seed in range(SEEDS)]
+    return [
+        replace(
+            same[0],
+            mean_fitness=np.vstack([history.mean_fitness for history in same]),
+            diversity=np.vstack([history.diversity for history in same]),
+        )
+        for same in zip(*sweeps, strict=True)
+    ]
+
+
+def listed(score: Score, societies: Sequence[History], digits: int = 2) -> str:
+    return "; ".join(f"{spread(score(history), digits)} at {history.name}" for history in societies)
+
+
+def row(claim: str, published: str, ours: str, tests: Sequence[bool], note: str = "") -> Row:
+    """Reproduced if all the tests hold, and partly if some do."""
+    runs = f"Means, with the least and most of {SEEDS * RUNS} runs."
+    outcome = verdict(all(tests), any(tests))
+    return Row(claim, SOURCE, published, ours, outcome, SEEDS, f"{runs} {note}".strip())
+
+
+def reproduce() -> Iterator[Row]:
+    yield from _one_agent()
+    yield from _invention_and_imitation()
+    yield from _worlds()
+    yield from _leaders()
+    yield from _creators()
+
+
+def _one_agent() -> Iterator[Row]:
+    count, best = len(np.unique(ACTIONS, axis=0)), len(optima("mating"))
+    yield Row(
+        "the actions, and the best of them for mating",
+        SOURCE,
+        "729 actions, 8 optima",
+        f"{count} actions, {best} optima",
+        verdict((count, best) == (729, 8)),
+        note="Our formula was chosen to have the published optima, so this confirms only that.",
+    )
+    learnt = []
+    for seed in range(SEEDS):
+        networks = Autoassociators(len(ACTIONS), np.random.default_rng(seed))
+        learnt.append((networks.learn(ACTIONS, hidden_nodes(ACTIONS)) == ACTIONS).all(axis=1).sum())
+    claim, ours = "the network learns an action", f"{spread(learnt, 0)} of the 729 are learnt"
+    yield Row(claim, SOURCE, "output equals input", ours, verdict(min(learnt) == 729), SEEDS)
+
+
+def _invention_and_imitation() -> Iterator[Row]:
+    chances = [0, 1 / 10, 1 / 5, 1 / 4, 1 / 3, 2 / 5, 1 / 2, 3 / 5, 2 / 3, 3 / 4, 9 / 10, 1]
+    societies = pooled(invention=[round(p, 3) for p in chances])
+    copiers, usual, loners = (societies[chances.index(p)] for p in (0, 1 / 2, 1))
+
+    stages = [0, 5, 10, 50]
+    ours = "; ".join(f"{spread(usual.mean_fitness[:, t])} at iteration {t}" for t in stages)
+    rising = all(exceeds(b, a) for a, b in pairwise(usual.mean_fitness.T[stages]))
+    yield row("mean fitness over time", "it rises", ours, [rising])
+
+    start, top = usual.diversity[:, 0], int(usual.diversity.mean(axis=0).argmax())
+    peak, end = usual.diversity[:, top], final_diversity(usual)
+    ours = f"{start.mean():g}, then {spread(peak, 1)} at iteration {top}, then {spread(end, 1)}"
+    tests = [exceeds(peak, start), exceeds(peak, end)]
+    yield row("diversity over time", "it rises, then falls", ours, tests)
+
+    ours = f"mean fitness ends at {spread(copiers.mean_fitness[:, -1])}"
+    yield row(
+        "imitation alone",
+        "nothing happens",
+        ours,
+        [bool((copiers.diversity == 1).all() and not np.ptp(copiers.mean_fitness))],
+    )
+
+    ours = f"prosperity {listed(prosperity, [loners, usual])}"
+    yield row("invention alone", "it is slow", ours, [rises(prosperity, [loners, usual])])
+
+    best = max(societies, key=lambda history: prosperity(history).mean())
+    claimed = [societies[chances.index(p)] for p in (1 / 2, 2 / 3)]
+    yield row(
+        "the best ratio of invention to imitation",
+        "1:1 to 2:1, which is invention from 0.5 to 0.667",
+        f"the best is {best.name}. Prosperity {listed(prosperity, [best, *claimed])}",
+        [
+            any(
+                not exceeds(prosperity(best), prosperity(h))
+                for h in societies[chances.index(1 / 2) : chances.index(2 / 3) + 1]
+            )
+        ],
+        "It depends on how imitation searches, which the papers leave open: see docs/evoc.md.",
+    )
+
+
+def _diversity_row(claim: str, published: str, rising: Sequence[History], note: str = "") -> Row:
+    """For societies in the order that should make diversity rise."""
+    ours = f"peak {listed(peak_diversity, rising, 1)}. Final {listed(final_diversity, rising, 1)}"
+    tests = [rises(peak_diversity, rising), rises(final_diversity, rising)]
+    which = [
+        f"{'holds' if t else 'fails'} at the {w}"
+        for t, w in zip(tests, ("peak", "end"), strict=True)
+    ]
+    return row(claim, published, ours, tests, f"It {' and '.join(which)}. {note}")
+
+
+def _worlds() -> Iterator[Row]:
+    yield _diversity_row("diversity and population", "it grows", pooled(size=[5, 10, 15]))
+    yield _diversity_row("diversity and density", "it grows", pooled(density=[0.25, 0.5, 1]))
+    walled = pooled(regions=[1, 2, 5])
+    yield _diversity_row("diversity and barriers", "it grows", walled)
+
+    closed, eroding = pooled(settings=Settings(regions=5), erosion=[0, 0.02])
+    yield row(
+        "slowly eroding borders",
+        "they raise fitness, at no cost in diversity",
+        f"with five regions, prosperity {listed(prosperity, [closed, eroding])}. "
+        f"Final diversity {listed(final_diversity, [closed, eroding], 1)}",
+        [rises(prosperity, [closed, eroding]), not rises(final_diversity, [eroding, closed])],
+        "We compare them with borders that stay closed.",
+    )
+
+
+def _leaders() -> Iterator[Row]:
+    none, one, five = pooled(leaders=[0, 1, 5])
+    yield _diversity_row("diversity under a leader", "it shrinks", [one, none])
+    ours = f"prosperity {listed(prosperity, [none, one])}"
+    yield row("fitness under a leader", "it rises", ours, [rises(prosperity, [none, one])])
+    yield _diversity_row("diversity under more leaders", "it shrinks less", [one, five])
+
+
+def _creators() -> Iterator[Row]:
+    shares = [k / 10 for k in range(1, 11)]
+    for kind, p, claimed in [("very", 1, (0.3, 0.4)), ("mildly", 0.2, (1,))]:
+        societies = pooled(settings=Settings(invention=p), creators=shares)
+        best = max(societies, key=lambda history: prosperity(history).mean())
+        named = [societies[shares.index(share)] for share in claimed]
+        shown = list(dict.fromkeys([best, *named, societies[0], societies[-1]]))
+        yield row(
+            f"the best share of {kind} inventive creators (invention={p})",
+            " to ".join(f"{share:.0%}" for share in claimed),
+            f"the best is {best.name}. Prosperity {listed(prosperity, shown)}",
+            [any(not exceeds(prosperity(best), prosperity(history)) for history in named)],
+            "It counts if a published share's band overlaps that of our best.",
+        )
