@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from course.culture.body import Floats, Integers, partners
+from course.culture.body import Integers, partners
 from course.culture.network import MOVEMENT, SYMMETRY
 
 UNBIASED = 0.5
@@ -30,7 +30,7 @@ def invent(action: ArrayLike, biases: ArrayLike, rate: float, rng: Generator) ->
     old, partner = idea[changing], partners(action)[changing]
     m, s = np.asarray(biases)[changing[:-1]].T
 
-    def appeal(position: Integers) -> Floats:
+    def appeal(position: Integers) -> Any:
         return np.where(position != 0, m, 1 - m) * np.where(position * partner == -1, s, 1 - s)
 
     one, other = (old + 2) % 3 - 1, old % 3 - 1  # the next two round the circle −1, 0, 1

@@ -167,10 +167,10 @@ def _diversity_row(claim: str, published: str, rising: Sequence[History], note: 
     ours = f"peak {listed(peak_diversity, rising, 1)}. Final {listed(final_diversity, rising, 1)}"
     tests = [rises(peak_diversity, rising), rises(final_diversity, rising)]
     which = [
-        f"{'holds' if t else 'fails'} at the {w}"
+        f"{'shows' if t else 'does not show'} at the {w}"
         for t, w in zip(tests, ("peak", "end"), strict=True)
     ]
-    return row(claim, published, ours, tests, f"It {' and '.join(which)}. {note}")
+    return row(claim, published, ours, tests, f"The trend {' and '.join(which)}. {note}")
 
 
 def _worlds() -> Iterator[Row]:

@@ -32,7 +32,6 @@ def watch(society: Society, iterations: int = 30, beside: History | None = None)
         raise ValueError("this society has already run: make a new one to watch")
     agents = range(society.settings.agents)
     history = History.blank({}, society.settings, society.runs, iterations)
-    minds: dict[int, tuple[Shape, ...]] = {}
     states, moments = [], []
     for iteration in range(iterations + 1):
         if iteration:
@@ -77,7 +76,7 @@ def watch(society: Society, iterations: int = 30, beside: History | None = None)
         caption = f"Iteration {t}: mean fitness {fitness[t]:.2f}, diversity {diversity[t]}"
         frames.append(Frame(caption, [*shapes, *dots], [*traces, *curves]))
     title = f"A society of {len(agents)} agents"
-    return Replay(title, stage, frames, 1210, 530, fps=3, chosen=_name(society, 0))
+    return Replay(title, stage, frames, 1225, 530, fps=3, chosen=_name(society, 0))
 
 
 def _name(society: Society, agent: int) -> str:
@@ -96,7 +95,7 @@ def _grid(society: Society) -> Iterator[Shape]:
     ring = Rect(1.5, 1.5, cell - 3, cell - 3, edge=WRONG, line=3)
     for agent in range(settings.agents):
         name, share = _name(society, agent), (society.fitness[agent] - low) / (high - low or 1)
-        shapes = (
+        shapes: tuple[Shape, ...] = (
             Rect(0, 0, cell, cell, f"{GREEN}{round(60 * share**2):02x}", FAINT),
             Group(figure(tuple(society.actions[agent].tolist()), cell)),
             *[crown] * (agent in world.leaders[0]),
@@ -147,13 +146,13 @@ def _mind(society: Society, agent: int) -> tuple[Shape, ...]:
         ]
     if society.networks:
         h = society.hidden_nodes(action)
-        y = society.networks.outputs(action, h, [agent])
+        outputs = society.networks.outputs(action, h, [agent])
         shapes.append(Rect(77, 47, 275, 260, WHITE))
         shapes += [Line((INPUTS[i], HIDDEN[node]), FAINT, 1) for node, i in np.argwhere(INSTANCES)]
         for end, weights in zip(OUTPUTS, society.networks.weights[agent].tolist(), strict=True):
             pairs = zip(INPUTS + HIDDEN, weights, strict=True)
             shapes += [link(start, end, w * abs(w) / 4) for start, w in pairs]
-        values = [*action[0], *2 * h[0], *2 * y[0]]
+        values = [*action[0], *2 * h[0], *2 * outputs[0]]
         places = zip(INPUTS + HIDDEN + OUTPUTS, values, strict=True)
         shapes += [unit(*place, value, 11) for place, value in places]
     return tuple(shapes)
