@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import partial
 from typing import Any
@@ -152,7 +153,7 @@ def is_action(value: Any) -> bool:
     items = value.tolist() if isinstance(value, np.ndarray) else value
     if not (isinstance(items, list | tuple) and len(items) == len(PARTS)):
         return False
-    return all(isinstance(item, int | float) and item in POSITIONS for item in items)
+    return set(map(type, items)) <= {int, float, bool} and set(items) <= {*POSITIONS}
 
 
 def judge_optima(found: Any, fitness: Fitness) -> str | None:
@@ -179,7 +180,7 @@ def judge_optima(found: Any, fitness: Fitness) -> str | None:
     )
 
 
-finding = check.function("optima", optima, judge=judge_optima, forbid=[needs.optima])
+finding = check.function("optima", optima, judge=judge_optima, forbid=[needs.optima], seconds=30)
 finding.cases("one best action", draw=lambda rng: (made_up(rng),), count=3)
 finding.cases(
     "ties, and any range of fitness",
@@ -386,13 +387,16 @@ def plausible(shares: Any, chances: Any) -> Any:
     return SAMPLES * (q * np.log(q.clip(1e-30) / p)).sum(axis=0) < SURPRISE
 
 
-def call_often(function: Callable[..., Any], case: Case, times: int, seed: int) -> list[Any]:
+def call_often(function: Callable[..., Any], case: Case, times: int, seed: int) -> Any:
     """The driver. Each call gets its own copy of the case, and may leave its answer in a list."""
     rng, answers = np.random.default_rng(seed), []
     for _ in range(times):
         first, *others = map(copy, case)
         answer = function(first, *others, rng)
         answers.append(first if answer is None and isinstance(first, list) else answer)
+    with suppress(ValueError, TypeError):  # an array crosses to the check far faster than lists
+        if (packed := np.array(answers)).dtype.kind in "if":
+            return packed
     return answers
 
 
@@ -402,6 +406,7 @@ def sample(answer: Handle, call: str, case: Case, times: int, rng: Generator) ->
     except Wrong as wrong:
         wrong.case = wrong.case or call
         raise
+    answers = answers.tolist() if isinstance(answers, np.ndarray) else answers
     if not isinstance(answers, list) or len(answers) != times:
         raise Wrong("Your function's answers could not be collected.")
     return answers

@@ -158,7 +158,7 @@ def _invention_and_imitation() -> Iterator[Row]:
                 for h in societies[chances.index(1 / 2) : chances.index(2 / 3) + 1]
             )
         ],
-        "It depends on how imitation searches, which the papers leave open: see docs/evoc.md.",
+        "The top is flat, and moves with how imitation searches, which the papers leave open.",
     )
 
 
