@@ -1,7 +1,7 @@
 """EVOC against the same model in Mesa, and how its cost grows with the number of agents.
 
     pip install ".[benchmark]"
-    python benchmarks/evoc.py [--runs 100] [--iterations 50] [--repeats 3]
+    python benchmarks/evoc.py [--runs 100] [--iterations 50] [--repeats 5]
 
 Times are CPU time in one process, set-up included. The two sides take turns, on new seeds each
 repeat. It fails if they disagree.
@@ -18,8 +18,9 @@ import mesa
 import numpy as np
 from scipy.stats import ttest_ind
 
-from course.culture import Settings, Society, sweep
+from course.culture import History, Settings, Society, sweep
 
+OUR_RUNS = 2500  # ours are cheap, and more of them make the comparison stricter
 SIDES = (10, 20, 32, 50, 71, 100)
 COMPARED = (1, 2, 4, 6, 8, 10, 15)  # the iterations while things change, to which we add the last
 
@@ -35,31 +36,31 @@ def in_mesa(runs, iterations, seed):
 
 
 def race(runs, iterations, repeats):
-    ours, theirs, ratios = [], [], []
+    theirs, ratios = [], []
     for seed in range(repeats):
         slow, results = timed(partial(in_mesa, runs, iterations, seed))
         theirs += results
-        fast, results = timed(
-            partial(sweep, runs=runs, iterations=iterations, seed=seed, progress=False)
-        )
-        ours += results
+        fast, _ = timed(partial(sweep, runs=runs, iterations=iterations, seed=seed, progress=False))
         ratios.append(slow / fast)
         print(f"Mesa {mesa.__version__} {slow:.2f} s, ours {fast:.3f} s: {ratios[-1]:.1f} times")
     print(f"Median: {np.median(ratios):.1f} times faster\n")
-    return ours, theirs
+    return theirs
 
 
-def agree(ours, theirs, iterations):
+def agree(theirs, iterations):
     """Welch's test on each figure, at 1% over all of them together (Bonferroni)."""
+    society = Society(runs=OUR_RUNS)
+    history = History.blank({}, society.settings, OUR_RUNS, iterations)
+    history.record(society)
+    for _ in range(iterations):
+        society.step()
+        history.record(society)
     pairs = {}
     for name in ("mean_fitness", "diversity"):
-        a = np.concatenate([getattr(history, name) for history in ours])
+        a = getattr(history, name)
         b = np.array([run[name] for run in theirs])
         for t in sorted({min(t, iterations) for t in (*COMPARED, iterations)}):
             pairs[f"{name} at {t}"] = a[:, t], b[:, t]
-    society = Society(runs=min(len(theirs), 1000))
-    for _ in range(iterations):
-        society.step()
     a = society.biases.reshape(society.runs, -1, 2).mean(axis=1)
     b = np.array([run["biases"] for run in theirs])
     pairs |= {"movement bias": (a[:, 0], b[:, 0]), "symmetry bias": (a[:, 1], b[:, 1])}
@@ -104,10 +105,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--iterations", type=int, default=50)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
-    ours, theirs = race(options.runs, options.iterations, options.repeats)
-    agreed = agree(ours, theirs, options.iterations)
+    theirs = race(options.runs, options.iterations, options.repeats)
+    agreed = agree(theirs, options.iterations)
     for runs in (1, 9):  # one small society alone mostly measures NumPy's cost for each call
         growth(runs, options.iterations, options.repeats)
     sys.exit(None if agreed else "The two models disagree.")

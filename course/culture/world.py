@@ -36,7 +36,7 @@ class World:
         rows, columns = self.row[:, None] + AROUND[:, 0], self.column[:, None] + AROUND[:, 1]
         self.neighbours: Integers = grid[run[:, None], rows + 1, columns + 1]
 
-        region = regions(settings)
+        region, self.has_borders = regions(settings), settings.regions > 1
         self.abroad: NDArray[np.bool_] = region[columns % size] != region[self.column, None]
 
         self.leaders = some_of_each_run(settings.leaders, runs, agents, rng)
@@ -48,7 +48,7 @@ class World:
     def in_sight(self, who: Integers, leak: float, rng: Generator) -> Integers:
         """Some agents' neighbours, with EMPTY for each one that a border hides this time."""
         seen = self.neighbours.take(who, axis=0)
-        if self.abroad.any():
+        if self.has_borders:
             seen[self.abroad[who] & (rng.random(seen.shape) >= leak)] = EMPTY
         return seen
 
