@@ -11,7 +11,7 @@ from autograder import __version__
 from autograder.commands import Commands
 from autograder.errors import Refusal
 from course import workspace
-from course.cli import networks  # noqa: F401  (importing it adds its demos)
+from course.cli import evolution, networks  # noqa: F401  (importing them adds their demos)
 from course.cli.demos import A_FILE, A_NEW_FILE, demo
 from course.cli.reproduce import reproduce
 

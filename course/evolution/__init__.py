@@ -1,0 +1,40 @@
+"""Evolved networks: CPPN pictures, NEAT, HyperNEAT and novelty search."""
+
+from course.evolution.breeding import Breeding
+from course.evolution.files import load_genome, save_genome
+from course.evolution.genome import Genome, wire
+from course.evolution.maze import MAZES, Maze
+from course.evolution.neat import Run, Scores, Task, evolve, search
+from course.evolution.network import Network, Networks
+from course.evolution.novelty import MAZE_SETTINGS, Novelty, closeness, maze_task
+from course.evolution.operators import Operators
+from course.evolution.pictures import compose, paint, sine_and_exponential
+from course.evolution.settings import Settings
+from course.evolution.xor import XOR
+
+__all__ = [
+    "MAZES",
+    "MAZE_SETTINGS",
+    "XOR",
+    "Breeding",
+    "Genome",
+    "Maze",
+    "Network",
+    "Networks",
+    "Novelty",
+    "Operators",
+    "Run",
+    "Scores",
+    "Settings",
+    "Task",
+    "closeness",
+    "compose",
+    "evolve",
+    "load_genome",
+    "maze_task",
+    "paint",
+    "save_genome",
+    "search",
+    "sine_and_exponential",
+    "wire",
+]

@@ -1,0 +1,70 @@
+"""HyperNEAT: a CPPN paints the weights of another network, whose nodes have places."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course.evolution.genome import Array, Genome, minimal
+from course.evolution.neat import Task
+from course.evolution.network import Network
+from course.evolution.settings import CPPN_FUNCTIONS, Settings
+
+Pattern = Callable[[Array, Array, Array, Array], Array]  # x1, y1, x2, y2 → a value for each link
+Query = Callable[[Pattern, Array, Array], ArrayLike]
+
+INPUTS, OUTPUTS = ("x1", "y1", "x2", "y2", "dx", "dy"), ("weight",)
+CUTOFF, MAX_WEIGHT = 0.2, 3.0
+HYPERNEAT_SETTINGS = Settings(
+    population=100,
+    add_node=0.1,
+    add_link=0.2,
+    change_function=0.1,
+    nudge=1,
+    functions=CPPN_FUNCTIONS,
+    threshold=3,
+    species=8,
+)
+
+
+def sheet(size: int) -> Array:
+    """The places (x, y) of size × size nodes from −1 to 1, row by row. Shape (size², 2)."""
+    ticks = np.linspace(-1, 1, size)
+    return np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+
+
+def pattern_of(cppn: Genome) -> Pattern:
+    """The CPPN as a function of a link's two ends. It is also told the step between them."""
+    network = Network(cppn, np.float32)
+    return lambda x1, y1, x2, y2: network(np.array([x1, y1, x2, y2, x2 - x1, y2 - y1]).T).T[0]
+
+
+def query(pattern: Pattern, sources: Array, targets: Array) -> Array:
+    """The weight of the link from each of n sources to each of m targets. Shape (m, n).
+
+    A value within ±0.2 means no link. The rest, up to ±1, is stretched to run from 0 to ±3.
+    """
+    x1, y1 = np.tile(sources.T, len(targets))
+    x2, y2 = np.repeat(targets.T, len(sources), axis=1)
+    v = pattern(x1, y1, x2, y2).reshape(len(targets), len(sources))
+    strength = (abs(v).clip(CUTOFF, 1) - CUTOFF) / (1 - CUTOFF)
+    return np.asarray(np.sign(v) * strength * MAX_WEIGHT)
+
+
+def through_substrate(task: Task, sources: ArrayLike, targets: ArrayLike) -> Task:
+    """The same task for CPPNs, each of which sets the weights of the network that is scored.
+
+    `sources` are the places of that network's bias and inputs, and `targets` of its outputs.
+    """
+    blank = minimal(task.inputs, task.outputs, "logistic")
+    places = np.asarray(sources, dtype=float), np.asarray(targets, dtype=float)
+    if [p.shape for p in places] != [(len(blank.given), 2), (len(blank.outputs), 2)]:
+        raise ValueError("give a place (x, y) for the bias and each input, and for each output")
+
+    def express(cppn: Genome) -> Genome:
+        weights = query(pattern_of(cppn), *places).ravel().tolist()
+        links = {n: (a, b, weights[n], weights[n] != 0) for n, (a, b, _, _) in blank.links.items()}
+        return replace(blank, links=links)
+
+    return Task(INPUTS, OUTPUTS, lambda cppns: task.score([express(cppn) for cppn in cppns]))

@@ -1,0 +1,104 @@
+"""Mazes of straight walls, in the file format of Lehman and Stanley's experiments."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from course.evolution.genome import Array
+from course.evolution.reading import read_bytes, to_text
+
+MAX_BYTES, MAX_WALLS, MAX_STEPS, MAX_COORDINATE = 100_000, 200, 5_000, 100_000
+HEADER = {  # the lines before the walls, and how many numbers each holds
+    "the collision flag": 1,
+    "the number of steps": 1,
+    "the number of walls": 1,
+    "the start (x y)": 2,
+    "the heading": 1,
+    "the goal (x y)": 2,
+    "the point of interest (x y)": 2,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Maze:
+    walls: Array  # shape (W, 4): x1, y1, x2, y2, with y running down
+    start: tuple[float, float]
+    goal: tuple[float, float]
+    heading: float = 0  # in degrees: 0 is to the right, and 90 is down
+    steps: int = 400
+    sticky: bool = False  # whether a robot that hits a wall stays there
+
+    @classmethod
+    def read(cls, path: Path | str) -> "Maze":
+        try:
+            return cls.parse(to_text(read_bytes(path, MAX_BYTES)))
+        except ValueError as error:
+            raise ValueError(f"{path} cannot be used as a maze: {error}") from None
+
+    @classmethod
+    def parse(cls, text: str) -> "Maze":
+        """The lines of `HEADER`, then x1 y1 x2 y2 for each wall. `#` starts a comment."""
+        bare = (re.split("#|//", line)[0].strip() for line in text.splitlines())
+        lines = [(number, line) for number, line in enumerate(bare, 1) if line]
+        expected = [*HEADER.items(), *[("a wall (x1 y1 x2 y2)", 4)] * len(lines)]
+        rows = [_numbers(*line, *what) for line, what in zip(lines, expected, strict=False)]
+        if len(rows) < len(HEADER):
+            raise ValueError(f"it ends before {list(HEADER)[len(rows)]}")
+        [flag], [steps], [count], start, [heading], goal, _, *walls = rows
+        if flag not in (0, 1):
+            raise ValueError(f"the collision flag must be 0 or 1, not {flag:g}")
+        if steps % 1 or not 1 <= steps <= MAX_STEPS:
+            raise ValueError(f"the steps must be a whole number from 1 to {MAX_STEPS:,}")
+        if not 1 <= count <= MAX_WALLS:
+            raise ValueError(f"it announces {count:g} walls, and may have from 1 to {MAX_WALLS}")
+        if count != len(walls):
+            raise ValueError(f"it announces {count:g} walls, but lists {len(walls)}")
+        if any(wall[:2] == wall[2:] for wall in walls):
+            raise ValueError("one of its walls has no length")
+        (x, y), (goal_x, goal_y) = start, goal
+        return cls(np.array(walls), (x, y), (goal_x, goal_y), heading, int(steps), bool(flag))
+
+
+def _numbers(number: int, line: str, what: str, count: int) -> list[float]:
+    try:
+        values = [float(word) for word in line.replace("−", "-").split()]
+    except ValueError:
+        values = []
+    if len(values) != count:
+        raise ValueError(f"line {number} should be {what}, but is {line[:40]!r}")
+    if not all(abs(value) <= MAX_COORDINATE for value in values):
+        raise ValueError(f"line {number} has a number that is not within ±{MAX_COORDINATE:,}")
+    return values
+
+
+def _room(width: float, height: float, *inside: tuple[float, float, float, float]) -> Array:
+    w, h = width, height
+    return np.array([(0, 0, w, 0), (w, 0, w, h), (w, h, 0, h), (0, h, 0, 0), *inside], dtype=float)
+
+
+# In each of our mazes, heading for the goal leads into a dead end.
+MAZES = {
+    "cup": Maze(
+        _room(200, 160, (45, 45, 155, 45), (45, 45, 45, 115), (155, 45, 155, 115)),
+        start=(100, 90),
+        goal=(100, 20),
+        heading=270,
+        steps=150,
+    ),
+    "hook": Maze(
+        _room(
+            200,
+            200,
+            (0, 45, 150, 45),
+            (55, 45, 55, 150),
+            (105, 100, 105, 200),
+            (105, 100, 165, 130),
+        ),
+        start=(28, 120),
+        goal=(25, 22),
+        heading=270,
+        steps=300,
+    ),
+}

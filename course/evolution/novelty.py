@@ -1,0 +1,83 @@
+"""Novelty search (Lehman and Stanley 2011): reward doing something new, not doing well."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course.evolution.genome import Array, Genome
+from course.evolution.maze import Maze
+from course.evolution.neat import Scores, Task
+from course.evolution.network import Networks
+from course.evolution.robot import ACTIONS, ARRIVED, SENSES, drive
+from course.evolution.settings import Settings
+
+# Both searches use these. No species may stagnate, since novelty falls as the maze fills up.
+MAZE_SETTINGS = Settings(
+    population=250,
+    add_link=0.1,
+    add_node=0.005,
+    nudge=1,
+    recurrent=True,
+    threshold=3,
+    species=10,
+    stagnation=math.inf,
+)
+
+
+def novelty(behaviours: Array, archive: Array, k: int) -> Array:
+    """ρ(x) = the mean distance from x to its k nearest neighbours, living or archived.
+
+    behaviours: shape (P, D). archive: shape (A, D). Returns shape (P,).
+    """
+    everyone = np.concatenate([behaviours, archive])
+    distances = np.linalg.norm(behaviours[:, None] - everyone, axis=-1)  # shape (P, P + A)
+    nearest = np.sort(distances, axis=1)[:, 1 : k + 1]  # the first is x itself
+    return np.asarray(nearest.mean(axis=1))
+
+
+class Novelty:
+    """Scores behaviours by their novelty, and archives the most novel of each generation."""
+
+    def __init__(
+        self,
+        k: int = 15,
+        keep: int = 3,
+        measure: Callable[[Array, Array, int], ArrayLike] = novelty,
+    ) -> None:
+        self.k, self.keep, self.measure = k, keep, measure
+        self.archive: list[Array] = []
+
+    def __call__(self, behaviours: Array) -> Array:
+        archive = np.reshape(self.archive, (-1, behaviours.shape[1]))
+        ρ = np.asarray(self.measure(behaviours, archive, self.k), dtype=float)
+        self.archive += list(behaviours[np.argsort(-ρ, kind="stable")[: self.keep]])
+        return ρ
+
+
+def closeness(maze: Maze) -> Callable[[Array], Array]:
+    """The ordinary fitness: the maze's diagonal, less the distance from the end to the goal."""
+    diagonal = math.hypot(*np.ptp(maze.walls.reshape(-1, 2), axis=0))
+    return lambda ends: diagonal - np.linalg.norm(ends - maze.goal, axis=1)
+
+
+class Outing(NamedTuple):
+    """What is kept of a generation of robots."""
+
+    ends: Array  # shape (P, 2)
+    path: Array  # of the robot that ended nearest to the goal; shape (steps + 1, 2)
+
+
+def maze_task(maze: Maze, reward: Callable[[Array], Array]) -> Task:
+    """Each genome steers a robot, and `reward` scores the places where they end."""
+
+    def score(genomes: list[Genome]) -> Scores:
+        points = drive(maze, Networks(genomes), len(genomes))
+        paths = np.stack([points.real, points.imag], axis=-1)
+        misses = np.linalg.norm(paths[-1] - maze.goal, axis=1)
+        outing = Outing(paths[-1].copy(), paths[:, misses.argmin()].copy())
+        return Scores(reward(outing.ends), misses < ARRIVED, outing)
+
+    return Task(SENSES, ACTIONS, score)

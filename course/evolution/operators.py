@@ -1,0 +1,97 @@
+"""What evolution does to genes. Each function works on plain links, and leaves them unchanged."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from course.evolution.genome import Links
+
+REPLACE = 0.1  # the chance that a mutating weight is replaced, not nudged
+STAY_DISABLED = 0.75  # the chance that a gene is off in a child, if it is off in either parent
+
+
+def mutate_weights(links: Links, size: float, rng: Random) -> Links:
+    """Add a random amount from −size to size to each weight. One time in ten, start from 0."""
+    child = {}
+    for number, (source, target, weight, enabled) in links.items():
+        start = 0 if rng.random() < REPLACE else weight
+        child[number] = (source, target, start + rng.uniform(-size, size), enabled)
+    return child
+
+
+def split_link(links: Links, number: int, node: int, first: int, second: int) -> Links:
+    """Put a new node in the middle of a link: a −w→ b becomes a −1→ node −w→ b.
+
+    The old gene stays, switched off. `first` and `second` are the new genes' innovation numbers.
+    """
+    source, target, weight, _ = links[number]
+    return links | {
+        number: (source, target, weight, False),
+        first: (source, node, 1.0, True),
+        second: (node, target, weight, True),
+    }
+
+
+def makes_cycle(links: Links, source: int, target: int) -> bool:
+    """Whether a new link would close a loop, because its target already leads to its source.
+
+    Disabled links count, since a child may get them back.
+    """
+    reached, frontier = set(), {target}
+    while frontier:
+        reached |= frontier
+        frontier = {b for a, b, _, _ in links.values() if a in frontier} - reached
+    return source in reached
+
+
+def crossover(fitter: Links, other: Links, rng: Random) -> Links:
+    """The child has the fitter parent's genes. A matching gene takes either parent's weight."""
+    child = {}
+    for number, (source, target, weight, enabled) in fitter.items():
+        if number in other:
+            _, _, other_weight, other_enabled = other[number]
+            weight = weight if rng.random() < 0.5 else other_weight
+            enabled = enabled and other_enabled
+        child[number] = (source, target, weight, enabled or rng.random() >= STAY_DISABLED)
+    return child
+
+
+def distance(a: Links, b: Links, c1: float, c2: float, c3: float) -> float:
+    """The compatibility distance δ = c₁ E + c₂ D + c₃ W̄.
+
+    Of the genes that only one genome has, E (excess) are newer than all of the other's, and D
+    (disjoint) are not. W̄ is the mean difference in weight of the genes that both have.
+    """
+    differences = [abs(gene[2] - b[number][2]) for number, gene in a.items() if number in b]
+    W = sum(differences) / len(differences) if differences else 0
+    unmatched = a.keys() ^ b.keys()
+    last_shared = min(max(a) if a else -1, max(b) if b else -1)
+    E = len([number for number in unmatched if number > last_shared])
+    D = len(unmatched) - E
+    return c1 * E + c2 * D + c3 * W
+
+
+def shares(scores: list[list[float]]) -> list[float]:
+    """Each species' part of the next generation, from its members' scores (none negative).
+
+    Fitness sharing divides each score by the size of its species, so that a species cannot take
+    over merely by being large.
+
+    >>> shares([[1, 1, 1], [3]])
+    [0.25, 0.75]
+    """
+    shared = [sum(score / len(members) for score in members) for members in scores]
+    total = sum(shared)
+    return [part / total if total else 1 / len(scores) for part in shared]
+
+
+@dataclass(frozen=True)
+class Operators:
+    """The functions that evolution calls. Put one of your own in place of any of them."""
+
+    mutate_weights: Callable[[Links, float, Random], Links] = mutate_weights
+    split_link: Callable[[Links, int, int, int, int], Links] = split_link
+    makes_cycle: Callable[[Links, int, int], bool] = makes_cycle
+    crossover: Callable[[Links, Links, Random], Links] = crossover
+    distance: Callable[[Links, Links, float, float, float], float] = distance
+    shares: Callable[[list[list[float]]], list[float]] = shares

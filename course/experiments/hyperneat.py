@@ -1,0 +1,51 @@
+"""Unit 7: HyperNEAT on the boxes task."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from tqdm import tqdm, trange
+
+from course.evolution import Run, search
+from course.evolution.boxes import SOLVED, attempt, boxes_task, draw_trials
+from course.evolution.hyperneat import HYPERNEAT_SETTINGS
+from course.experiments.demo import Demo, View
+from course.experiments.neat import figures_of
+from course.experiments.results import Row, spread, verdict
+
+SIZES, BUDGET, SEEDS = (11, 33, 55), 15_000, 10
+
+
+def experiment(seed: int, progress: Callable[[int], object]) -> tuple[Run, dict[int, float]]:
+    """Evolve at 11 × 11, and score the champion at each size. The larger trials are new to it."""
+    run = search(boxes_task(seed), HYPERNEAT_SETTINGS, BUDGET, seed, progress)
+    return run, {size: attempt(run.champion, draw_trials(size, seed)).score for size in SIZES}
+
+
+def demo(seed: int) -> Demo:
+    with tqdm(total=BUDGET, leave=False, disable=None, unit=" CPPNs") as bar:
+        run, scores = experiment(seed, bar.update)
+
+    def view() -> View:
+        from course.views.hyperneat import replay_boxes
+
+        return replay_boxes(run.champion, SIZES, seed)
+
+    listed = ", ".join(f"{score:.1%} at {size} × {size}" for size, score in scores.items())
+    return Demo(figures_of(run) | {"scores": scores}, f"Boxes: {run}. {listed}", view)
+
+
+def reproduce() -> Iterator[Row]:
+    trials = [experiment(seed, int) for seed in trange(SEEDS, leave=False, disable=None)]
+    solved = sum(run.solved for run, _ in trials)
+    medians = {size: np.median([scores[size] for _, scores in trials]) for size in SIZES}
+    listed = ", ".join(f"{median:.1%} at {size}" for size, median in medians.items())
+    cost = spread((run.evaluations for run, _ in trials), 0)
+    yield Row(
+        "a CPPN evolved to find the larger box at 11 × 11 also works at 33 × 33 and 55 × 55",
+        "HyperNEAT's authors",
+        "that it keeps working; we have no published figure",
+        f"{solved} of {SEEDS} solved, in {cost} evaluations; median score {listed}",
+        verdict(solved >= 0.9 * SEEDS and bool(min(medians.values()) >= SOLVED), solved > 0),
+        SEEDS,
+        "Distances are in cells of the 11 × 11 sheet, and a near miss earns most of the marks.",
+    )

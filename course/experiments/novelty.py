@@ -1,0 +1,50 @@
+"""Unit 7: novelty search against fitness search."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from course.evolution import MAZE_SETTINGS, MAZES, Maze, Novelty, Run, closeness, maze_task, search
+from course.experiments.demo import Demo, View
+from course.experiments.neat import figures_of
+from course.experiments.results import Row, spread
+
+BOTH, BUDGET, SEEDS = ("novelty", "fitness"), 25_000, 5
+
+
+def explore(maze: Maze, kind: str, evaluations: int, seed: int) -> Run:
+    task = maze_task(maze, Novelty() if kind == "novelty" else closeness(maze))
+    with tqdm(desc=kind, total=evaluations, leave=False, disable=None, unit=" robots") as bar:
+        return search(task, MAZE_SETTINGS, evaluations, seed, bar.update)
+
+
+def demo(file: Path | None, kind: str, evaluations: int, seed: int) -> Demo:
+    maze, kinds = Maze.read(file) if file else MAZES["hook"], BOTH if kind == "both" else (kind,)
+    runs = {name: explore(maze, name, evaluations, seed) for name in kinds}
+
+    def view() -> View:
+        from course.views.novelty import replay_search
+
+        return replay_search(maze, **runs)
+
+    figures = figures_of(runs[kinds[0]]) | {name: figures_of(run) for name, run in runs.items()}
+    return Demo(figures, "\n".join(f"{name}: {run}" for name, run in runs.items()), view)
+
+
+def reproduce() -> Iterator[Row]:
+    results = []
+    for kind in BOTH:
+        runs = [explore(MAZES["hook"], kind, BUDGET, seed) for seed in range(SEEDS)]
+        costs = [run.evaluations for run in runs if run.solved]
+        results.append(f"{kind} {len(costs)} of {SEEDS}")
+        results[-1] += f" in {spread(costs, 0)} evaluations" if costs else ""
+    yield Row(
+        "novelty search solves a deceptive maze that fitness search seldom does",
+        "Lehman and Stanley 2011",
+        "hard maze: novelty 39 of 40 in 35,109 evaluations; fitness 3 of 40",
+        f"our hook maze, within {BUDGET:,}: {'; '.join(results)}",
+        "not comparable",
+        SEEDS,
+        "The maze and the budget are ours, and our NEAT is generational, not steady-state.",
+    )

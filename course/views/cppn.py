@@ -1,0 +1,92 @@
+"""Pictures that CPPNs paint, and the graphs behind them."""
+
+import base64
+import io
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image as Bitmap
+
+from course.evolution import Genome, Network, paint
+from course.evolution.pictures import Pixels, coordinates
+from course.views.chart import shade
+from course.views.genome import columns, graph
+from course.views.page import page
+from course.views.replay import Frame, Replay
+from course.views.shapes import Image, Shape, Text
+
+
+def png(bitmap: Bitmap.Image) -> str:
+    """In base64."""
+    bitmap.save(file := io.BytesIO(), format="png")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+class Still:
+    """Shapes that do not move. In a notebook they show as a picture, with `alt` beneath it."""
+
+    def __init__(self, alt: str, shapes: Sequence[Shape], width: int, height: int) -> None:
+        self.alt, self.bitmap = alt, Replay(alt, shapes, [Frame(alt)], width, height).still()
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        data = {"image/png": png(self.bitmap), "text/plain": self.alt}
+        return data, {"image/png": {"alt": self.alt}}
+
+
+def _tile(x: float, y: float, side: float, pixels: Pixels) -> Image:
+    rgb = np.broadcast_to(np.atleast_3d(pixels), (*pixels.shape[:2], 3))
+    return Image.of(x, y, side, side, rgb, smooth=len(pixels) > side)
+
+
+def gallery(
+    pictures: Sequence[Genome | Pixels], labels: Sequence[object] = (), alt: str = ""
+) -> Still:
+    """Genomes, or pixels from 0 to 255, in rows of five."""
+    across = min(5, len(pictures))
+    cell, shapes = min(300, 900 // across), list[Shape]()
+    for n, item in enumerate(pictures):
+        x, y = cell * (n % across), (cell + 20) * (n // across)
+        pixels = paint(item, cell - 10) if isinstance(item, Genome) else np.asarray(item)
+        label = str(labels[n] if labels else n)
+        shapes.append(_tile(x + 5, y + 5, cell - 10, pixels))
+        shapes.append(Text(x + cell / 2, y + cell + 8, label, 16, align="middle"))
+    height = (cell + 20) * -(-len(pictures) // across)
+    return Still(alt or "Pictures painted by CPPNs", shapes, cell * across, height)
+
+
+def draw_cppn(genome: Genome) -> Still:
+    """The graph, with what each node computes drawn inside it, and then the picture."""
+    picture, network, grid = paint(genome, 240), Network(genome), columns(genome)
+    with np.errstate(all="ignore"):
+        network(coordinates(84))
+        scaled = {node: a / max(1, abs(a).max()) for node, a in network.values().items()}
+    insides = {node: shade(a.reshape(84, 84)) for node, a in scaled.items()}
+    width = min(1300, max(520, 170 * len(grid)))
+    height = min(900, 125 * max(map(len, grid)))
+    shapes = [*graph(genome, width, height, insides), _tile(width, height / 2 - 120, 240, picture)]
+    alt = "Each node shows its own value: blue is positive, and orange negative"
+    return Still(alt, shapes, width + 250, height)
+
+
+class Painting:
+    """Saves as the picture itself, or as a page that also shows the graph."""
+
+    def __init__(self, genome: Genome, pixels: Pixels) -> None:
+        self.genome, self.bitmap = genome, Bitmap.fromarray(pixels)
+
+    def save(self, path: Path) -> None:
+        if path.suffix.lower() != ".html":
+            self.bitmap.save(path)
+            return
+        title, still = f"The picture of {self.genome}", draw_cppn(self.genome)
+        images = (
+            f'<p><img alt="{escape(alt)}" style="{style}" src="data:image/png;base64,{png(image)}">'
+            for alt, style, image in [
+                (still.alt, "max-width:100%", still.bitmap),
+                (title, "width:min(90vw,90vh);image-rendering:pixelated", self.bitmap),
+            ]
+        )
+        path.write_text(page(title, "".join(images)), encoding="utf-8")
