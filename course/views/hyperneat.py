@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from course.evolution import Genome
 from course.evolution.boxes import attempt, draw_trials
 from course.evolution.hyperneat import MAX_WEIGHT, pattern_of, query, sheet

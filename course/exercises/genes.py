@@ -1,0 +1,49 @@
+"""What the checks for units 6 and 7 share: random genes, and reading those that come back."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from numpy.random import Generator
+
+from autograder.checks import Wrong, drive
+from course.evolution.genome import Links
+
+Case = tuple[Any, ...]
+NOT_LINKS = "Return a dict from innovation numbers to genes `(source, target, weight, enabled)`."
+
+
+def weight(rng: Generator) -> float:
+    return round(float(rng.uniform(0.2, 3) * rng.choice([-1, 1])), 2)
+
+
+def some_links(rng: Generator, count: int, nodes: int = 7, on: float = 0.7) -> Links:
+    """Genes without a cycle, in no particular order, each enabled with probability `on`."""
+    names = rng.permutation(nodes).tolist()
+    pairs = [(a, b) for i, a in enumerate(names) for b in names[i + 1 :]]
+    places, numbers = rng.permutation(len(pairs))[:count], rng.permutation(2 * count)[:count]
+    return {
+        int(number): (*pairs[place], weight(rng), bool(rng.random() < on))
+        for number, place in zip(numbers, places, strict=True)
+    }
+
+
+def read_links(links: Any) -> Links:
+    try:
+        return {n: (a, b, w + 0.0, bool(on)) for n, (a, b, w, on) in links.items()}
+    except (AttributeError, TypeError, ValueError):
+        raise Wrong(NOT_LINKS, yours=links) from None
+
+
+def repeat(operator: Callable[..., Any], case: Case, seed: int, times: int) -> list[Any]:
+    """A driver: calls an operator again and again, on new copies of the parents."""
+    rng = Random(seed)
+    copies = ([dict(x) if isinstance(x, dict) else x for x in case] for _ in range(times))
+    return [operator(*arguments, rng) for arguments in copies]
+
+
+def children(operator: Any, case: Case, rng: Generator, times: int) -> list[Links]:
+    trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
+    if not isinstance(trace, list) or len(trace) != times:
+        raise Wrong(NOT_LINKS)
+    return [read_links(child) for child in trace]

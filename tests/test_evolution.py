@@ -1,0 +1,252 @@
+"""The models of units 6 and 7, against formulas, plain loops and other people's files."""
+
+import colorsys
+import json
+import math
+import os
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from course import evolution as evo
+from course.cli import main
+from course.evolution import boxes, hyperneat, robot
+from course.evolution.genome import minimal
+from course.evolution.novelty import novelty
+from course.evolution.offspring import Nursery
+from course.evolution.operators import distance
+from course.evolution.pictures import to_pixels
+from course.views.hyperneat import replay_boxes
+
+PLAIN = {
+    "identity": lambda z: z,
+    "sin": math.sin,
+    "gaussian": lambda z: 2 * math.exp(-z * z) - 1,
+    "sigmoid": lambda z: 2 / (1 + math.exp(-z)) - 1,
+    "logistic": lambda z: 1 / (1 + math.exp(min(-4.9 * z, 700))),
+}
+MAZE = "0\n50\n2\n20 30\n0\n90 30\n90 30\n60 0 60 80\n0 0 100 0\n"
+
+
+@pytest.fixture
+def samples():
+    if "COURSE_SAMPLES" not in os.environ:
+        pytest.skip("needs COURSE_SAMPLES")
+    return Path(os.environ["COURSE_SAMPLES"])
+
+
+def family(recurrent):
+    settings = evo.Settings(add_node=0.4, add_link=0.8, functions=tuple(PLAIN), nudge=0.5)
+    nursery = Nursery(minimal("ab", "fg", "sin", recurrent), settings, rng := Random(0))
+    genomes = [nursery.founder()]
+    for _ in range(150):
+        genomes.append(nursery.child(rng.choice(genomes[-8:]), rng.choice(genomes)))
+    return genomes
+
+
+def node_value(genome, node, read):
+    z = sum(w * read(a) for a, b, w, on in genome.links.values() if on and b == node)
+    return PLAIN[genome.functions[node]](z)
+
+
+def test_a_population_computes_what_recursion_does():
+    genomes = family(recurrent=False)
+    for genome, [outputs] in zip(genomes, evo.Networks(genomes)([[0.3, -0.7]]), strict=True):
+        known = {0: 1, 1: 0.3, 2: -0.7}
+
+        def read(node, genome=genome, known=known):
+            if node not in known:
+                known[node] = node_value(genome, node, read)
+            return known[node]
+
+        assert outputs == pytest.approx([read(3), read(4)])
+
+
+def test_a_recurrent_signal_crosses_one_link_a_call():
+    genome = family(recurrent=True)[-1]
+    with pytest.raises(ValueError, match="cycle"):
+        genome.layers()
+    network, state = evo.Network(genome), dict.fromkeys(genome.functions, 0)
+    for x in np.random.default_rng(0).normal(size=(6, 2)):
+        seen = state | {0: 1, 1: x[0], 2: x[1]}
+        state = {node: node_value(genome, node, seen.get) for node in state}
+        assert network(x) == pytest.approx([state[3], state[4]])
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_descendants_are_sound_and_their_genes_line_up(recurrent, tmp_path):
+    genomes = family(recurrent)
+    genes = {(n, gene[:2]) for genome in genomes for n, gene in genome.checked().links.items()}
+    assert len(genes) == len({n for n, _ in genes}) == len({ends for _, ends in genes}) > 50
+    evo.save_genome(genomes[-1], tmp_path / "g.json")
+    assert evo.load_genome(tmp_path / "g.json") == genomes[-1]
+
+
+def test_distance_and_novelty_by_hand():
+    a, b = (
+        {n: (0, n, w, True) for n, w in ws.items()}
+        for ws in ({1: 1, 2: 2, 4: 1}, {1: 2, 2: -1, 3: 1, 5: 1})
+    )
+    assert distance(a, b, 100, 10, 1) == distance(b, a, 100, 10, 1) == 122
+    points = np.array([[0.0, 0], [0, 0], [3, 4]])
+    assert novelty(points, np.array([[3.0, 0]]), 2).tolist() == [1.5, 1.5, 4.5]
+
+
+def test_the_pattern_is_its_formula(tmp_path):
+    h, w = np.mgrid[1:33, 1:33]
+    v = np.sin((h**2 + w**2) * np.pi / 100) + np.exp(((h - 16) ** 2 + (w - 16) ** 2) / 800)
+    CliRunner().invoke(main, ["demo", "cppn", "--size=32", f"--save={tmp_path / 'p.png'}"])
+    pixels = np.array(Image.open(tmp_path / "p.png"))
+    assert (pixels == (255 * (v - v.min()) / np.ptp(v)).round()).all() and pixels.sum() == 114735
+
+
+def test_axes_and_colours():
+    down = evo.paint(evo.compose(ink=("identity", {"y": 0.5, "bias": 0.5})), 256)
+    assert (down == np.arange(256)[:, None]).all()
+    outputs = np.random.default_rng(0).uniform(-2, 2, (500, 3))
+    rgb = [colorsys.hsv_to_rgb(h % 1, min(max(s, 0), 1), min(abs(v), 1)) for h, s, v in outputs]
+    assert abs(to_pixels(outputs) - 255 * np.array(rgb)).max() < 0.501
+
+
+@pytest.mark.parametrize("name", ["skull", "butterfly"])
+def test_picbreeder_genomes(samples, name):
+    pixels = evo.paint(evo.load_genome(samples / f"picbreeder/{name}.zip"))
+    reference = Image.open(samples / f"picbreeder/{name}_ref256.png").convert("RGB")
+    assert abs(np.atleast_3d(pixels) - np.array(reference, dtype=float)).mean() < 1
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda g: g["links"][0].update(source=4), "cycle"),
+        (lambda g: g["links"][0].update(source=99), "does not exist"),
+        (lambda g: g["links"][0].update(target=1), "not at an output"),
+        (lambda g: g["links"][0].update(weight=math.nan), "weight nan"),
+        (lambda g: g["links"][0].update(weight="1"), '"weight" is missing or'),
+        (lambda g: g["links"][0].update(innovation=1), "same number"),
+        (lambda g: g["nodes"][0].update(function="tan"), "'tan' is not one of"),
+        (lambda g: g["nodes"].pop(), "has no function"),
+        (
+            lambda g: g["nodes"].extend({"node": n, "function": "sin"} for n in range(20, 600)),
+            "500 nodes",
+        ),
+        (lambda g: g.update(version=2), "version 2"),
+        (lambda g: g.update(outputs=["f"]), "not a picture"),
+        (lambda g: g.update(note=" " * 2_000_000), "larger than"),
+    ],
+)
+def test_a_bad_genome_is_refused(tmp_path, damage, cause):
+    evo.save_genome(evo.sine_and_exponential(), file := tmp_path / "g.json")
+    damage(data := json.loads(file.read_text()))
+    file.write_text(json.dumps(data))
+    result = CliRunner().invoke(main, ["demo", "cppn", "--json", f"--genome={file}"])
+    assert result.exit_code == 1 and cause in result.output and result.output.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" " * 3_000_000, "unpacks to more"),
+        ("<genome>", "damaged"),
+        ("<!DOCTYPE a><genome/>", "DOCTYPE"),
+        ("<genome/>", "no node labelled bias"),
+        ("[" * 100_000, "neither JSON"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_zip_is_refused(tmp_path, text, cause):
+    with zipfile.ZipFile(file := tmp_path / "g.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a", text)
+    with pytest.raises(ValueError, match=cause):
+        evo.load_genome(file)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("\n2\n", "\n3\n", "announces 3 walls, but lists 2"),
+        ("\n2\n", "\n999\n", "from 1 to 200"),
+        ("\n50\n", "\n99999\n", "steps"),
+        ("20 30", "20", "line 4 should be the start"),
+        ("20 30", "nan 30", "line 4 has a number"),
+        ("20 30", "58 30", "closer to a wall"),
+        ("60 0 60 80", "60 0 60 0", "no length"),
+        (MAZE, "", "ends before the collision flag"),
+    ],
+)
+def test_a_bad_maze_is_refused(tmp_path, old, new, cause):
+    (file := tmp_path / "m.txt").write_text(MAZE.replace(old, new))
+    result = CliRunner().invoke(main, ["demo", "novelty", "--json", f"--maze={file}"])
+    assert result.exit_code == 1 and cause in result.output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_maze_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "m").write_text("# mine\n" + MAZE.replace(" ", "\t"), encoding, newline="\r\n")
+    assert evo.Maze.read(tmp_path / "m").walls.tolist() == [[60, 0, 60, 80], [0, 0, 100, 0]]
+
+
+def test_a_robot_senses_and_stops_at_a_wall():
+    maze, senses = evo.Maze.parse(MAZE), []
+    path = robot.drive(maze, lambda s: senses.append(s) or [0.5, 1.5], 1)[:, 0]
+    diagonal = math.sqrt(2)
+    expected = [0.3, 0.3 * diagonal, 0.4, 0.4 * diagonal, 1, 1, 1, 0, 0, 0]
+    assert senses[0].ravel() == pytest.approx(expected)
+    assert path[:5].real.tolist() == [20, 21, 23, 26, 29] and path[-1] == 50 + 30j
+
+
+def test_novelty_beats_fitness_and_its_champion_arrives_alone():
+    cup, settings = evo.MAZES["cup"], replace(evo.MAZE_SETTINGS, population=100)
+    novel, fit = (
+        [evo.search(evo.maze_task(cup, reward()), settings, 2000, seed) for seed in range(4)]
+        for reward in (evo.Novelty, lambda: evo.closeness(cup))
+    )
+    assert sum(run.solved for run in novel) >= max(3, 1 + sum(run.solved for run in fit))
+    for run in (run for run in novel if run.solved):
+        assert abs(robot.drive(cup, run.network, 1)[-1, 0] - complex(*cup.goal)) < 5
+
+
+def test_xor_over_seeds():
+    runs = [evo.search(evo.XOR, evo.Settings(), 30_000, seed) for seed in range(10)]
+    for run in runs:
+        assert run.network([[0, 0], [0, 1], [1, 0], [1, 1]]).round().ravel().tolist() == [
+            0,
+            1,
+            1,
+            0,
+        ]
+        assert {sum(generation.species.values()) for generation in run.history} == {150}
+    assert np.mean([run.evaluations for run in runs]) < 4755
+    assert evo.search(evo.XOR, evo.Settings(), 30_000, 0).champion == runs[0].champion
+    with pytest.raises(ValueError, match="one finite number"):
+        evo.evolve(lambda network: None, 1, 1)
+
+
+def test_the_substrate():
+    W = hyperneat.query(
+        lambda x1, y1, x2, y2: x1 - y2, np.array([[0.6, 0], [0.1, 0]]), np.array([[0, 0], [0, 2]])
+    )
+    assert W.ravel() == pytest.approx([1.5, 0, -3, -3])
+    blind = minimal(hyperneat.INPUTS, hyperneat.OUTPUTS, "sigmoid")
+    assert boxes.attempt(blind, boxes.draw_trials()).score == 0
+    assert "no links" in repr(replay_boxes(blind, [11]))
+
+
+def test_hyperneat_scales():
+    runs = [
+        evo.search(boxes.boxes_task(s), hyperneat.HYPERNEAT_SETTINGS, 15_000, s) for s in range(2)
+    ]
+    assert all(boxes.attempt(run.champion, boxes.draw_trials(33)).score > 0.9 for run in runs)
+
+
+@pytest.mark.parametrize("demo", [["neat"], ["novelty", "--evaluations=250"]])
+def test_demos(demo, tmp_path):
+    result = CliRunner().invoke(main, ["demo", *demo, "--json", f"--save={tmp_path / 'd.html'}"])
+    assert json.loads(result.stdout).keys() >= {"solved", "evaluations"}
+    assert "course-replay" in (tmp_path / "d.html").read_text(encoding="utf-8")
