@@ -24,7 +24,7 @@ class Step:
         padded = zip_longest(*incoming.values(), fillvalue=(BIAS, 0.0))
         sources, weights = zip(*chain.from_iterable(padded), strict=True)
         self.sources = np.array(sources).reshape(-1, len(incoming))
-        self.weights = np.array(weights, dtype).reshape(-1, len(incoming))
+        self.weights: Array = np.array(weights, dtype).reshape(-1, len(incoming))
 
     def __call__(self, a: Array) -> Array:
         """a: shape (rows, S), every node's value in each of S cases. Returns shape (G, S)."""
@@ -71,7 +71,7 @@ class Networks:
         seen = self.a.copy() if self.recurrent else self.a
         for step in self.steps:
             self.a[step.targets] = step(seen)
-        return self.a[self.outputs].swapaxes(1, 2)
+        return self.a.take(self.outputs, axis=0).swapaxes(1, 2)
 
 
 class Network:

@@ -30,7 +30,7 @@ class Walls:
 
     def frame(self, p: Points) -> Points:
         """Where each point is if each wall runs from 0 to 1 on the real axis. Shape (W, P)."""
-        return (p - self.a) * (1 / self.e)
+        return np.asarray((p - self.a) * (1 / self.e))
 
     def clearance(self, p: Points) -> Array:
         """The distance from each point to the nearest wall. Shape (P,)."""
@@ -47,7 +47,7 @@ class Walls:
                 s = d.imag * slope  # the ray q + t d meets the real axis when t = 1 / s …
                 u = along + d.real / s  # … at u
                 nearness.append(np.fmax.reduce(s * ((u >= 0) & (u <= 1)), initial=1 / RANGE))
-        return 1 / np.array(nearness)
+        return np.asarray(np.reciprocal(nearness))
 
 
 def sense(walls: Walls, goal: complex, p: Points, facing: Points) -> Array:

@@ -26,7 +26,7 @@ class Settings:
     c1: float = 1.0
     c2: float = 1.0
     c3: float = 0.4
-    threshold: float = 5.0  # the paper has 3
+    threshold: float = 4.0  # the paper has 3
     species: int | None = None  # if given, the threshold adapts to keep about this many
 
     stagnation: float = 15  # a species dies after this many generations without improving

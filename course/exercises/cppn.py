@@ -146,7 +146,7 @@ evaluating.cases(
 )
 evaluating.mistake(
     "You count disabled links too. They stay in the genome, but carry no signal.",
-    lambda o, f, g, v: evaluate(o, f, {n: (*gene[:3], True) for n, gene in g.items()}, v),
+    lambda o, f, g, v: evaluate(o, f, {n: (a, b, w, True) for n, (a, b, w, _) in g.items()}, v),
 )
 evaluating.mistake(
     "You store the weighted sum. Pass it through the node's function first.",

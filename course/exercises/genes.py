@@ -23,8 +23,8 @@ def some_links(rng: Generator, count: int, nodes: int = 7, on: float = 0.7) -> L
     pairs = [(a, b) for i, a in enumerate(names) for b in names[i + 1 :]]
     places, numbers = rng.permutation(len(pairs))[:count], rng.permutation(2 * count)[:count]
     return {
-        int(number): (*pairs[place], weight(rng), bool(rng.random() < on))
-        for number, place in zip(numbers, places, strict=True)
+        int(number): (a, b, weight(rng), bool(rng.random() < on))
+        for number, (a, b) in zip(numbers, (pairs[place] for place in places), strict=True)
     }
 
 

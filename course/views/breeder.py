@@ -18,8 +18,8 @@ class Breeder(anywidget.AnyWidget):
     """Shows a `Breeding`. Saved pictures and genomes go into `folder`."""
 
     _esm = Path(__file__).with_name("breeder.js")
-    shown = traitlets.Dict[str, Any]().tag(sync=True)
-    family = traitlets.List[str]().tag(sync=True)
+    shown: Any = traitlets.Dict().tag(sync=True)
+    family: Any = traitlets.List().tag(sync=True)
     status = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, breeding: Breeding, folder: Path | str = ".") -> None:

@@ -1,6 +1,7 @@
 """A genome's graph, as shapes."""
 
 from collections.abc import Mapping
+from math import copysign
 
 from numpy.typing import ArrayLike
 
@@ -27,13 +28,13 @@ def graph(
     r, size = min(0.3 * room, 42 if pictures else 14), min(16, max(7, room / 5))
     at: dict[int, Point] = {}
     for i, column in enumerate(grid):
-        lift = 0.18 * (-1) ** i * (0 < i < len(grid) - 1)  # so that links miss the nodes between
+        lift = 0.12 * (-1) ** i * (0 < i < len(grid) - 1)  # so that links miss the nodes between
         for j, node in enumerate(column):
-            at[node] = width * (i + 0.5) / len(grid), height * (j + 0.45 + lift) / len(column)
+            at[node] = width * (i + 0.5) / len(grid), height * (j + 0.47 + lift) / len(column)
     shapes: list[Shape] = []
     for source, target, weight, enabled in genome.links.values():
         (x, y), (x2, y2) = at[source], at[target]
-        line = link((x + r, y), (x2 - r, y2), weight / 4)
+        line = link((x + r, y), (x2 - r, y2), weight / 4 + copysign(0.2, weight))
         if not enabled:
             shapes.append(Line(line.points, "#bbbbbb", 1, dashed=True))
         elif source == target:
