@@ -28,8 +28,8 @@ def compose(**nodes: tuple[str, Mapping[str, float]]) -> Genome:
 def coordinates(size: int, rows: slice = slice(None)) -> Array:
     """x (rightward) and y (downward) from −1 to 1, and d = 1.4 × radius. Shape (rows, size, 3)."""
     ticks = np.linspace(-1, 1, size)
-    x, y = np.meshgrid(ticks, ticks[rows])
-    return np.stack([x, y, 1.4 * np.sqrt(x * x + y * y)], axis=-1)
+    x, y = ticks, ticks[rows, None]
+    return np.array(np.broadcast_arrays(x, y, 1.4 * np.sqrt(x * x + y * y))).transpose(1, 2, 0)
 
 
 def paint(genome: Genome, size: int = 256) -> Pixels:

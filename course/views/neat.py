@@ -23,7 +23,9 @@ def replay_run(run: Run) -> Replay:
     sizes = [[0] + [generation.species.get(name, 0) for name in names] for generation in history]
     edges, times = np.cumsum(sizes, axis=1), np.arange(len(history))
     bands = Chart(60, 35, 400, 200, span, (0, int(edges[0, -1])))
-    scores = Chart(60, 320, 400, 165, span, (min(g.mean for g in history), run.best))
+    scores = Chart(
+        60, 320, 400, 165, span, (min(g.mean for g in history), max(g.best for g in history))
+    )
     stage: list[Shape] = []
     for k in range(len(names)):
         alive = np.flatnonzero(edges[:, k + 1] > edges[:, k])
