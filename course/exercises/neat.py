@@ -231,7 +231,7 @@ querying.mistake(
 
 
 def crowd(rng: Generator, archived: int) -> Case:
-    behaviours, archive = (rng.uniform(0, 9, (n, 2)).round(1) for n in (6, archived))
+    behaviours, archive = (rng.uniform(0, 9, (n, 2)).round(3) for n in (6, archived))
     if archived:
         behaviours[1] = behaviours[0]
     return behaviours, archive, int(rng.integers(2, 5))
