@@ -186,7 +186,7 @@ def test_a_bad_maze_is_refused(tmp_path, old, new, cause):
     assert result.exit_code == 1 and cause in result.output
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
 def test_a_maze_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "m").write_text("# mine\n" + MAZE.replace(" ", "\t"), encoding, newline="\r\n")
     assert evo.Maze.read(tmp_path / "m").walls.tolist() == [[60, 0, 60, 80], [0, 0, 100, 0]]

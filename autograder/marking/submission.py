@@ -150,12 +150,10 @@ def _written_nearby(steps: list[Step], index: int) -> list[Step]:
         takewhile(is_between, reversed(steps[:index])),
         takewhile(is_between, steps[index + 1 :]),
     )
-    near = [
-        step
-        for step in above
-        if step.type != "code" or (steps[index].type == "code" and not step.slot)
-    ]
-    return [step for step in [*near, *below] if step.own and step.source.strip()]
+    near = [step for step in [*above, *below] if step.own and step.source.strip()]
+    if steps[index].type == "code":
+        return [step for step in near if step.type == "code" and step.slot is None]
+    return [step for step in near if step.type != "code"]
 
 
 def _marked(template: Template, run: Run, stamp: str) -> Marked:

@@ -1,6 +1,5 @@
 """The first step in reading a user's file."""
 
-import codecs
 from pathlib import Path
 
 
@@ -13,5 +12,6 @@ def read_bytes(path: Path | str, limit: int) -> bytes:
 
 
 def to_text(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as Windows saves text
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    if b"\0" in data:
+        raise ValueError("it is not UTF-8 text")
+    return data.decode("utf-8-sig", errors="replace")
