@@ -17,6 +17,7 @@ from PIL import Image
 from course import evolution as evo
 from course.cli import main
 from course.evolution import boxes, hyperneat, robot
+from course.evolution.cohort import members
 from course.evolution.genome import minimal
 from course.evolution.novelty import novelty
 from course.evolution.offspring import Nursery
@@ -66,6 +67,19 @@ def test_a_population_computes_what_recursion_does():
             return known[node]
 
         assert outputs == pytest.approx([read(3), read(4)])
+
+
+def test_a_cohort_answers_as_each_network_would_alone():
+    genomes, rng = family(recurrent=False), np.random.default_rng(0)
+    table, large = rng.normal(size=(3, 4, 2)), rng.normal(size=(3000, 2))
+    for member, genome in zip(members(genomes), genomes, strict=True):
+        alone = evo.Network(genome)
+        for x in (table, rng.normal(size=2), large, table.reshape(12, 2), table, [1, 0]):
+            outputs = member(x)
+            np.testing.assert_allclose(outputs, alone(x), atol=1e-12, strict=True)
+            outputs[:] = 9  # which must not reach the next answer
+        assert member.values()[3] == pytest.approx(alone.values()[3])
+    assert len(member.cohort.answers) == 3  # the large input is not kept
 
 
 def test_a_recurrent_signal_crosses_one_link_a_call():
@@ -199,6 +213,22 @@ def test_a_robot_senses_and_stops_at_a_wall():
     expected = [0.3, 0.3 * diagonal, 0.4, 0.4 * diagonal, 1, 1, 1, 0, 0, 0]
     assert senses[0].ravel() == pytest.approx(expected)
     assert path[:5].real.tolist() == [20, 21, 23, 26, 29] and path[-1] == 50 + 30j
+
+
+def test_rangefinders_agree_with_solving_for_each_crossing():
+    maze, rng = evo.MAZES["hook"], np.random.default_rng(0)
+    p, facing = rng.uniform(1, 199, (40, 2)) @ [1, 1j], np.exp(1j * rng.uniform(0, 7, 40))
+    for at, ahead, seen in zip(
+        p, facing, robot.sense(robot.Walls(maze), 0, p, facing), strict=True
+    ):
+        for angle, reading in zip(robot.RAYS, seen, strict=False):
+            d, hits = ahead * np.exp(1j * math.radians(angle)), [100]
+            for x1, y1, x2, y2 in maze.walls:
+                t, u = np.linalg.solve(
+                    [[d.real, x1 - x2], [d.imag, y1 - y2]], [x1 - at.real, y1 - at.imag]
+                )
+                hits += [t] if t >= 0 and 0 <= u <= 1 else []
+            assert 100 * reading == pytest.approx(min(hits))
 
 
 def test_novelty_beats_fitness_and_its_champion_arrives_alone():

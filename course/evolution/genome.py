@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -58,19 +59,8 @@ class Genome:
 
     def layers(self) -> list[list[int]]:
         """The computed nodes, grouped so that each needs only nodes of earlier groups."""
-        needs: dict[int, set[int]] = {node: set() for node in self.functions}
-        for source, target, _, _ in self.links.values():
-            needs[target].add(source)
-        known, layers = set(self.given), []
-        while needs:
-            ready = [node for node, sources in needs.items() if sources <= known]
-            if not ready:
-                raise ValueError(f"the links form a cycle, so node {min(needs)} has no value")
-            for node in ready:
-                del needs[node]
-            known.update(ready)
-            layers.append(ready)
-        return layers
+        wiring = tuple([(source, target) for source, target, _, _ in self.links.values()])
+        return [list(layer) for layer in _layers(self.given, tuple(self.functions), wiring)]
 
     def checked(self) -> "Genome":
         """The genome itself, if it is sound. Use this on any that was written by hand."""
@@ -96,6 +86,25 @@ class Genome:
     def __repr__(self) -> str:
         ends = f"{', '.join(self.inputs)} → {', '.join(self.outputs)}"
         return f"Genome({ends}; hidden nodes: {len(self.hidden)}, links: {len(self.enabled)})"
+
+
+@lru_cache(maxsize=1024)  # most of a population differ in their weights alone
+def _layers(
+    given: range, nodes: tuple[int, ...], wiring: tuple[tuple[int, int], ...]
+) -> list[list[int]]:
+    needs: dict[int, set[int]] = {node: set() for node in nodes}
+    for source, target in wiring:
+        needs[target].add(source)
+    known, layers = set(given), []
+    while needs:
+        ready = [node for node, sources in needs.items() if sources <= known]
+        if not ready:
+            raise ValueError(f"the links form a cycle, so node {min(needs)} has no value")
+        for node in ready:
+            del needs[node]
+        known.update(ready)
+        layers.append(ready)
+    return layers
 
 
 def minimal(

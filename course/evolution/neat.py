@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course.evolution.cohort import members
 from course.evolution.genome import Genome, minimal
 from course.evolution.network import Network
 from course.evolution.offspring import Nursery
@@ -118,7 +119,7 @@ def evolve(
         raise ValueError("a network needs at least one input and one output")
 
     def score(genomes: list[Genome]) -> Scores:
-        values = np.array([fitness(Network(genome)) for genome in genomes], dtype=float).ravel()
+        values = np.array([fitness(network) for network in members(genomes)], dtype=float).ravel()
         return Scores(values, values >= goal)
 
     names = [f"x{i + 1}" for i in range(inputs)], [f"f{i + 1}" for i in range(outputs)]

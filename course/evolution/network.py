@@ -2,29 +2,41 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from functools import cached_property
+from itertools import count
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from course.evolution.genome import BIAS, FUNCTIONS, Array, Genome
 
-Incoming = list[tuple[int, float]]  # the row and the weight of each of a node's sources
+Rows = NDArray[np.intp]
+
+
+def incoming(links: list[float], size: int) -> tuple[Rows, Array, Rows]:
+    """From source, target, weight, source, …: the sources and weights of each node, and how many.
+
+    The first two have shape (K, size), for nodes of at most K links. Unused places have weight 0.
+    """
+    table = np.array(links).reshape(-1, 3)
+    source, target, weight = table[table[:, 1].argsort(kind="stable")].T
+    node = target.astype(int)
+    place = np.arange(len(node)) - node.searchsorted(node)  # among the links into that node
+    counts = np.bincount(node, minlength=size)
+    sources, weights = np.full((counts.max(), size), BIAS), np.zeros((counts.max(), size))
+    sources[place, node], weights[place, node] = source, weight
+    return sources, weights, counts
 
 
 class Step:
-    """Nodes that share a function and can be computed together: aⱼ = f(Σᵢ wᵢⱼ aᵢ).
+    """G nodes that share a function and can be computed together: aⱼ = f(Σᵢ wᵢⱼ aᵢ).
 
-    For G nodes of at most K links, `sources` and `weights` have shape (K, G). A node with fewer
-    links is padded with links of weight 0.
+    `targets` has shape (G,), and `sources` and `weights` have shape (K, G).
     """
 
-    def __init__(self, function: str, incoming: dict[int, Incoming], dtype: type) -> None:
-        self.f, self.targets = FUNCTIONS[function], np.array(list(incoming))
-        padded = zip_longest(*incoming.values(), fillvalue=(BIAS, 0.0))
-        sources, weights = zip(*chain.from_iterable(padded), strict=True)
-        self.sources = np.array(sources).reshape(-1, len(incoming))
-        self.weights: Array = np.array(weights, dtype).reshape(-1, len(incoming))
+    def __init__(self, function: str, targets: Rows, sources: Rows, weights: Array) -> None:
+        self.f, self.targets = FUNCTIONS[function], targets
+        self.sources, self.weights = sources, weights
 
     def __call__(self, a: Array) -> Array:
         """a: shape (rows, S), every node's value in each of S cases. Returns shape (G, S)."""
@@ -41,23 +53,31 @@ class Networks:
 
     def __init__(self, genomes: Sequence[Genome], dtype: type = float) -> None:
         self.recurrent, self.dtype = genomes[0].recurrent, dtype
+        given, outputs = genomes[0].given, genomes[0].output_nodes
         self.rows: list[dict[int, int]] = []  # for each genome, the row of each of its nodes
         self.size = 0
-        groups: dict[tuple[int, str], dict[int, Incoming]] = defaultdict(dict)
+        links: list[float] = []
+        groups: dict[tuple[int, str], list[int]] = defaultdict(list)
         for genome in genomes:
-            row = {node: r for r, node in enumerate([*genome.given, *genome.functions], self.size)}
-            incoming: dict[int, Incoming] = defaultdict(list)
-            for source, target, weight in genome.enabled:
-                incoming[target].append((row[source], weight))
-            layers = [list(genome.functions)] if self.recurrent else genome.layers()
-            for depth, layer in enumerate(layers):
+            row = dict(zip([*given, *genome.functions], count(self.size)))
+            for source, target, weight, enabled in genome.links.values():
+                if enabled:
+                    links += row[source], row[target], weight
+            for depth, layer in enumerate(
+                [genome.functions] if self.recurrent else genome.layers()
+            ):
                 for node in layer:
-                    groups[depth, genome.functions[node]][row[node]] = incoming[node] or [(BIAS, 0)]
+                    groups[depth, genome.functions[node]].append(row[node])
             self.rows.append(row)
             self.size += len(row)
-        self.steps = [Step(f, groups[depth, f], dtype) for depth, f in sorted(groups)]
-        given, outputs = genomes[0].given, genomes[0].output_nodes
-        self.given = np.array([[row[node] for node in given] for row in self.rows])
+        sources, weights, counts = incoming(links, self.size)
+        self.steps = []
+        for (_, function), nodes in sorted(groups.items()):
+            targets = np.array(nodes)
+            K = counts[targets].max()
+            w = weights[:K].take(targets, axis=1).astype(dtype)
+            self.steps.append(Step(function, targets, sources[:K].take(targets, axis=1), w))
+        self.given = np.add.outer([row[BIAS] for row in self.rows], given)
         self.outputs = np.array([[row[node] for node in outputs] for row in self.rows])
         self.a: Array = np.zeros((self.size, 0))
 
@@ -83,7 +103,11 @@ class Network:
     """
 
     def __init__(self, genome: Genome, dtype: type = float) -> None:
-        self.genome, self.batch = genome, Networks([genome], dtype)
+        self.genome, self.dtype = genome, dtype
+
+    @cached_property
+    def batch(self) -> Networks:
+        return Networks([self.genome], self.dtype)
 
     def __call__(self, inputs: ArrayLike) -> Array:
         x, n = np.asarray(inputs, dtype=float), len(self.genome.inputs)

@@ -1,7 +1,7 @@
 """Makes children, and keeps the record of innovations that lets their genes line up."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, product
 from random import Random
 
 from course.evolution.genome import Genome, Links
@@ -61,8 +61,7 @@ class Nursery:
     def add_link(self, functions: dict[int, str], links: Links) -> Links:
         """Join two nodes that are not yet joined, if a few tries find such a pair."""
         taken = {(source, target) for source, target, _, _ in links.values()}
-        targets = list(functions)
-        pairs = [(a, b) for a in [*self.ancestor.given, *targets] for b in targets]
+        pairs = product([*self.ancestor.given, *functions], functions)
         free = [pair for pair in pairs if pair not in taken]
         for source, target in self.rng.sample(free, min(LINK_ATTEMPTS, len(free))):
             if self.ancestor.recurrent or not self.use.makes_cycle(dict(links), source, target):

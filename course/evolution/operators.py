@@ -38,7 +38,7 @@ def makes_cycle(links: Links, source: int, target: int) -> bool:
     Disabled links count, since a child may get them back.
     """
     reached, frontier = set(), {target}
-    while frontier:
+    while frontier and source not in reached:
         reached |= frontier
         frontier = {b for a, b, _, _ in links.values() if a in frontier} - reached
     return source in reached
@@ -62,13 +62,20 @@ def distance(a: Links, b: Links, c1: float, c2: float, c3: float) -> float:
     Of the genes that only one genome has, E (excess) are newer than all of the other's, and D
     (disjoint) are not. W̄ is the mean difference in weight of the genes that both have.
     """
-    differences = [abs(gene[2] - b[number][2]) for number, gene in a.items() if number in b]
-    W = sum(differences) / len(differences) if differences else 0
-    unmatched = a.keys() ^ b.keys()
-    last_shared = min(max(a) if a else -1, max(b) if b else -1)
-    E = len([number for number in unmatched if number > last_shared])
-    D = len(unmatched) - E
-    return c1 * E + c2 * D + c3 * W
+    matching, difference = 0, 0.0
+    for number, gene in a.items():
+        if number in b:
+            matching += 1
+            difference += abs(gene[2] - b[number][2])
+    E = D = 0
+    if matching < len(a) or matching < len(b):
+        last_shared = min(max(a), max(b)) if a and b else -1
+        for number in a.keys() ^ b.keys():
+            if number > last_shared:
+                E += 1
+            else:
+                D += 1
+    return c1 * E + c2 * D + c3 * (difference / matching if matching else 0)
 
 
 def shares(scores: list[list[float]]) -> list[float]:

@@ -19,6 +19,7 @@ RADIUS, RANGE, LIMIT, ARRIVED = 8, 100, 3, 5
 RAYS = (-90, -45, 0, 45, 90, 180)
 SENSES = (*(f"{angle}°" for angle in RAYS), "ahead", "right", "behind", "left")
 ACTIONS = ("turn", "speed")
+LINES = np.exp(1j * np.radians(RAYS[:4]))[:, None]  # the last two rays are rays 0 and 2, reversed
 
 
 class Walls:
@@ -27,33 +28,39 @@ class Walls:
     def __init__(self, maze: Maze) -> None:
         x1, y1, x2, y2 = maze.walls.T[..., None]
         self.a, self.e = x1 + 1j * y1, (x2 - x1) + 1j * (y2 - y1)
-
-    def frame(self, p: Points) -> Points:
-        """Where each point is if each wall runs from 0 to 1 on the real axis. Shape (W, P)."""
-        return np.asarray((p - self.a) * (1 / self.e))
+        one = np.ones_like(x1)
+        self.starts, self.ends = np.hstack([x1, y1, one]), np.hstack([x2, y2, one])
 
     def clearance(self, p: Points) -> Array:
         """The distance from each point to the nearest wall. Shape (P,)."""
-        q = self.frame(p)
-        return np.asarray((abs(q - q.real.clip(0, 1)) * abs(self.e)).min(axis=0))
+        q = (p - self.a) * (1 / self.e)  # where p is, if the wall runs from 0 to 1 on the real axis
+        beyond = q.real - q.real.clip(0, 1)
+        return np.sqrt(((beyond**2 + q.imag**2) * abs(self.e) ** 2).min(axis=0))
 
-    def ranges(self, p: Points, directions: Points) -> Array:
-        """How far each of R rays goes from each point, up to RANGE. Shape (R, P)."""
-        q, nearness = self.frame(p), []
-        with np.errstate(divide="ignore", invalid="ignore"):  # a ray may be parallel to a wall
-            along, slope, into_frame = q.real.copy(), -1 / q.imag, 1 / self.e
-            for direction in directions:
-                d = direction * into_frame
-                s = d.imag * slope  # the ray q + t d meets the real axis when t = 1 / s …
-                u = along + d.real / s  # … at u
-                nearness.append(np.fmax.reduce(s * ((u >= 0) & (u <= 1)), initial=1 / RANGE))
-        return np.asarray(np.reciprocal(nearness))
+    def ranges(self, p: Points, d: Points) -> tuple[Array, Array]:
+        """How far it is from p to a wall along d, and along −d, up to RANGE. Shape (L, P) each.
+
+        A wall crosses the line through p if its ends are on different sides of that line. The
+        crossing is at p + t d, where t = cross(a − p, e) / cross(d, e).
+        """
+        lines = np.array([-d.imag, d.real, (d * p.conj()).imag]).reshape(3, -1)
+        start, end = self.starts @ lines, self.ends @ lines  # how far to the side; shape (W, L × P)
+        crosses = (start > 0) != (end > 0)
+        end -= start  # which is cross(d, e), computed in place for speed
+        end *= crosses
+        nearness = end.reshape(-1, *d.shape)  # 1 / t, or 0 where there is no crossing
+        with np.errstate(divide="ignore", invalid="ignore"):  # p may be in line with a wall
+            nearness *= 1 / ((self.a - p).conj() * self.e).imag[:, None]
+        ahead = np.fmax.reduce(nearness, initial=1 / RANGE)
+        behind = np.fmin.reduce(nearness, initial=-1 / RANGE)
+        return 1 / ahead, -1 / behind
 
 
 def sense(walls: Walls, goal: complex, p: Points, facing: Points) -> Array:
     """Six rangefinders from 0 to 1, and a 1 for the quarter that holds the goal. Shape (P, 10)."""
-    ranges = walls.ranges(p, np.exp(1j * np.radians(RAYS))[:, None] * facing) / RANGE
-    quarter = np.round(np.angle((goal - p) / facing) / (np.pi / 2)) % 4
+    ahead, behind = walls.ranges(p, LINES * facing)
+    ranges = np.concatenate([ahead, behind[[0, 2]]]) / RANGE
+    quarter = np.rint(np.angle((goal - p) / facing) / (np.pi / 2)).astype(int) % 4
     return np.concatenate([ranges, quarter == np.arange(4)[:, None]]).T
 
 
