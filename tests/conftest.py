@@ -93,13 +93,11 @@ def open_page(browser):
     faults = []
     with browser.new_context(offline=True, reduced_motion="reduce") as context:
 
-        def open_page(path):
-            page = context.new_page()
+        def open_page(path, folder=None):
+            page, inside = context.new_page(), ("data:", (folder or path).as_uri())
             page.on("pageerror", faults.append)
-            page.on(
-                "request",
-                lambda r: r.url.startswith(("data:", path.as_uri())) or faults.append(r.url),
-            )
+            page.on("console", lambda m: m.type == "error" and faults.append(m.text))
+            page.on("request", lambda r: r.url.startswith(inside) or faults.append(r.url))
             page.goto(path.as_uri())
             return page
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
+from course.reading import read_bytes, to_text
+
 Cell = tuple[int, int]  # column, then row; rows count downwards
 Percept = tuple[int, ...]  # 1 for each sensor that is blocked
 
@@ -26,7 +28,7 @@ SENSORS = {
     8: (-1, 0),
 }
 SIDES = (2, 4, 6, 8)  # the sensors to the north, east, south and west
-MAX_SIDE = 200
+MAX_SIDE, MAX_BYTES = 200, 1_000_000
 FOREIGN = re.compile(r"[^%#.oPG\d ]", re.IGNORECASE)
 
 
@@ -79,12 +81,8 @@ class Maze:
     @classmethod
     def read(cls, path: Path | str) -> "Maze":
         """From a .lay file."""
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(4 * MAX_SIDE**2)
         try:
-            if "\0" in text:
-                raise ValueError("it is not UTF-8 text")
-            return cls.parse(text)
+            return cls.parse(to_text(read_bytes(path, MAX_BYTES)))
         except ValueError as error:
             raise ValueError(f"{Path(path).name}: {error}") from error
 

@@ -80,5 +80,22 @@ def check(notebook: Path, original: Path | None, repair: Path | None, timeout: f
         click.echo("To get the repaired notebook, add: --repair repaired.ipynb")
 
 
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--lectures",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own lecture notebooks, in place of ours.",
+)
+def site(folder: Path, lectures: Path | None) -> None:
+    """Write the lectures, executed, and every demo to DIR, as a site that needs no network.
+
+    Example: course site public
+    """
+    from course.site import build
+
+    click.echo(f"Open {build(folder, lectures or workspace.FOLDERS['lectures'])}")
+
+
 main.add_command(demo)
 main.add_command(reproduce)

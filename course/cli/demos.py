@@ -49,28 +49,32 @@ def demo_command(run: Callable[..., Demo]) -> click.Command:
     @demo.command(run.__name__)
     @click.option("--seed", type=click.IntRange(0), default=0, help="Where randomness starts.")
     @click.option(
-        "--save", type=A_NEW_FILE, help="Write an .html, .gif or .png file; open nothing."
+        "--save",
+        "files",
+        type=A_NEW_FILE,
+        multiple=True,
+        help="Write an .html, .gif or .png file, and open nothing. May be repeated.",
     )
     @click.option("--json", "as_json", is_flag=True, help="Print the figures; open nothing.")
     @wraps(run)
-    def command(save: Path | None, as_json: bool, **options: Any) -> None:
-        if save and save.suffix.lower() not in FORMATS:
-            raise Refusal(
-                f"--save takes a file that ends in {', '.join(FORMATS)}, not {save.name}."
-            )
+    def command(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+        for file in files:
+            if file.suffix.lower() not in FORMATS:
+                endings = ", ".join(FORMATS)
+                raise Refusal(f"--save takes a file that ends in {endings}, not {file.name}.")
         try:
             result = run(**options)
-            view = result.view() if save or not as_json else None
+            view = result.view() if files or not as_json else None
         except ValueError as error:  # the models and views check their own input
             raise Refusal(str(error)) from error
         if result.warning:
             click.echo(result.warning, err=True)
         click.echo(json.dumps(result.figures) if as_json else result.summary)
         if view:
-            path = save or Path(tempfile.mkdtemp(prefix="course-")) / f"{run.__name__}.html"
-            view.save(path)
-            click.echo(f"Wrote {path}", err=as_json)
-            if not save:
-                webbrowser.open(path.as_uri())
+            for file in files or [Path(tempfile.mkdtemp(prefix="course-"), f"{run.__name__}.html")]:
+                view.save(file)
+                click.echo(f"Wrote {file}", err=as_json)
+            if not files:
+                webbrowser.open(file.as_uri())
 
     return command

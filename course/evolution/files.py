@@ -6,7 +6,7 @@ from typing import Any
 
 from course.evolution import picbreeder
 from course.evolution.genome import Genome, Links
-from course.evolution.reading import read_bytes, to_text
+from course.reading import read_bytes, to_text
 
 FORMAT, VERSION = "neural-agents-genome", 1
 MAX_BYTES, MAX_NODES, MAX_LINKS = 2_000_000, 500, 5_000

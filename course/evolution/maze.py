@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from course.evolution.genome import Array
-from course.evolution.reading import read_bytes, to_text
+from course.reading import read_bytes, to_text
 
 MAX_BYTES, MAX_WALLS, MAX_STEPS, MAX_COORDINATE = 100_000, 200, 5_000, 100_000
 HEADER = {  # the lines before the walls, and how many numbers each holds

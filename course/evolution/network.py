@@ -75,7 +75,7 @@ class Networks:
         for (_, function), nodes in sorted(groups.items()):
             targets = np.array(nodes)
             K = counts[targets].max()
-            w = weights[:K].take(targets, axis=1).astype(dtype)
+            w: Array = weights[:K].take(targets, axis=1).astype(dtype)
             self.steps.append(Step(function, targets, sources[:K].take(targets, axis=1), w))
         self.given = np.add.outer([row[BIAS] for row in self.rows], given)
         self.outputs = np.array([[row[node] for node in outputs] for row in self.rows])

@@ -35,7 +35,8 @@ class Walls:
         """The distance from each point to the nearest wall. Shape (P,)."""
         q = (p - self.a) * (1 / self.e)  # where p is, if the wall runs from 0 to 1 on the real axis
         beyond = q.real - q.real.clip(0, 1)
-        return np.sqrt(((beyond**2 + q.imag**2) * abs(self.e) ** 2).min(axis=0))
+        squares = (beyond**2 + q.imag**2) * abs(self.e) ** 2
+        return np.asarray(np.sqrt(squares.min(axis=0)))
 
     def ranges(self, p: Points, d: Points) -> tuple[Array, Array]:
         """How far it is from p to a wall along d, and along −d, up to RANGE. Shape (L, P) each.

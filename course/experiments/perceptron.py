@@ -10,11 +10,6 @@ from course.experiments.results import NILSSON, Row, verdict
 from course.networks import TLU, BooleanFunction, all_inputs, perceptron, problems, separate
 from course.networks.training_file import read_examples
 
-RULES = {  # each with a rate that suits inputs of about ±1
-    "error-correction": (perceptron.error_correction, 1.0),
-    "widrow-hoff": (perceptron.widrow_hoff, 0.05),
-    "delta": (perceptron.generalised_delta, 1.0),
-}
 MAX_PRESENTATIONS = 300_000  # of an example, by default: a few seconds
 
 
@@ -22,7 +17,7 @@ def demo(data: Path | None, rule: str, rate: float | None, epochs: int | None, s
     (X, d), positive = (
         read_examples(data) if data else (problems.two_sides(margin=0.05, seed=seed), "1")
     )
-    function, usual_rate = RULES[rule]
+    function, usual_rate = perceptron.RULES[rule]
     epochs = epochs or max(1, min(10_000, MAX_PRESENTATIONS // len(X)))
     result = perceptron.train(X, d, function, rate or usual_rate, epochs)
 

@@ -38,6 +38,13 @@ def generalised_delta(w: Vector, x: Vector, d: int, c: float = 1.0) -> Vector:
     return w + c * (d - f) * f * (1 - f) * x
 
 
+RULES: dict[str, tuple[Rule, float]] = {  # each with a rate that suits inputs of about ±1
+    "error-correction": (error_correction, 1.0),
+    "widrow-hoff": (widrow_hoff, 0.05),
+    "delta": (generalised_delta, 1.0),
+}
+
+
 class Update(NamedTuple):
     example: int  # the row that caused it
     w: Vector  # the weights after it

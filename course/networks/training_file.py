@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from course.networks.problems import Examples
+from course.reading import read_bytes, to_text
 
 MAX_BYTES = 20 * 2**20
 LABEL_HEADINGS = {"label", "class", "target", "output", "d"}
@@ -25,17 +26,13 @@ def read_examples(path: Path | str) -> tuple[Examples, str]:
     """
     path = Path(path)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MB")
-        return _examples(path.read_text(encoding="utf-8-sig", errors="replace"))
+        return _examples(to_text(read_bytes(path, MAX_BYTES)))
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path.name}: {error}") from error
 
 
 def _examples(text: str) -> tuple[Examples, str]:
-    if "\0" in text:
-        raise ValueError("it is not UTF-8 text; save it as CSV UTF-8")
-    rows = _rows(unicodedata.normalize("NFKC", text).split("\n"))
+    rows = _rows(unicodedata.normalize("NFKC", text).splitlines())
     start = next((i for i, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if start is None:
         raise ValueError("found no rows of numbers with a label")

@@ -9,7 +9,8 @@ import traitlets
 from PIL import Image as Bitmap
 
 from course.evolution import Breeding, Genome, paint, save_genome
-from course.views.cppn import gallery, png
+from course.views.cppn import gallery
+from course.views.page import address
 
 ANCESTORS, SAVED_SIZE = 12, 1024
 
@@ -67,4 +68,4 @@ class Breeder(anywidget.AnyWidget):
 
 
 def _thumbnail(genome: Genome, size: int) -> str:
-    return "data:image/png;base64," + png(Bitmap.fromarray(paint(genome, size)))
+    return address(Bitmap.fromarray(paint(genome, size)))

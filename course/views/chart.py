@@ -18,9 +18,12 @@ def shade(values: ArrayLike) -> NDArray[np.uint8]:
     return np.array(np.round(255 + abs(v) * (np.where(v > 0, blue, orange) - 255)), np.uint8)
 
 
+SCALE: list[str] = ["#" + rgb.tobytes().hex() for rgb in shade(np.linspace(-1, 1, 41))]
+
+
 def colour_of(value: float) -> str:
     """The same scale for one value, in steps of 0.05 so that shapes recur."""
-    return "#" + shade(round(20 * float(value)) / 20).tobytes().hex()
+    return SCALE[20 + round(20 * min(1.0, max(-1.0, float(value))))]
 
 
 def unit(x: float, y: float, value: float, radius: float = 12) -> Circle:
@@ -51,6 +54,14 @@ class Chart:
         up = (y - self.ys[0]) / ((self.ys[1] - self.ys[0]) or 1)
         across, up = min(max(float(across), 0), 1), min(max(float(up), 0), 1)
         return self.x + across * self.width, self.y + (1 - up) * self.height
+
+    def data(self, x: float, y: float) -> Point:
+        """The opposite of `at`: the data point at a place in the scene."""
+        across, up = (x - self.x) / self.width, 1 - (y - self.y) / self.height
+        return float(np.interp(across, [0, 1], self.xs)), float(np.interp(up, [0, 1], self.ys))
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x - self.x <= self.width and 0 <= y - self.y <= self.height
 
     def curve(self, xs: ArrayLike, ys: ArrayLike, colour: str = INK, line: float = 2.5) -> Line:
         points = zip(np.ravel(xs), np.ravel(ys), strict=True)

@@ -1,9 +1,6 @@
 """Pictures that CPPNs paint, and the graphs behind them."""
 
-import base64
-import io
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +11,9 @@ from course.evolution import Genome, Network, paint
 from course.evolution.pictures import Pixels, coordinates
 from course.views.chart import shade
 from course.views.genome import columns, graph
-from course.views.page import page
+from course.views.page import Bundle, bundle, image, page
 from course.views.replay import Frame, Replay
 from course.views.shapes import Image, Shape, Text
-
-
-def png(bitmap: Bitmap.Image) -> str:
-    """In base64."""
-    bitmap.save(file := io.BytesIO(), format="png")
-    return base64.b64encode(file.getvalue()).decode()
 
 
 class Still:
@@ -31,9 +22,8 @@ class Still:
     def __init__(self, alt: str, shapes: Sequence[Shape], width: int, height: int) -> None:
         self.alt, self.bitmap = alt, Replay(alt, shapes, [Frame(alt)], width, height).still()
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        data = {"image/png": png(self.bitmap), "text/plain": self.alt}
-        return data, {"image/png": {"alt": self.alt}}
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(self.bitmap, self.alt)
 
 
 def _tile(x: float, y: float, side: float, pixels: Pixels) -> Image:
@@ -85,11 +75,6 @@ class Painting:
             self.bitmap.save(path)
             return
         title, still = f"The picture of {self.genome}", draw_cppn(self.genome)
-        images = (
-            f'<p><img alt="{escape(alt)}" style="{style}" src="data:image/png;base64,{png(image)}">'
-            for alt, style, image in [
-                (still.alt, "max-width:100%", still.bitmap),
-                (title, "width:min(90vw,90vh);image-rendering:pixelated", self.bitmap),
-            ]
-        )
-        path.write_text(page(title, "".join(images)), encoding="utf-8")
+        large = image(self.bitmap, title, "width:min(90vw,90vh);image-rendering:pixelated")
+        body = f"<p>{image(still.bitmap, still.alt)}<p>{large}"
+        path.write_text(page(title, body), encoding="utf-8")

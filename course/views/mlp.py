@@ -13,12 +13,17 @@ from course.views.replay import Frame, Replay
 from course.views.shapes import Group, Image, Point, Rect, Shape, Text
 from course.views.style import INK, WRONG
 
-MAX_FRAMES, MAX_DRAWN = 80, 12  # of a layer's units
+MAX_DRAWN = 12  # of a layer's units
 PIXELS, TILE_STEP = 60, 3  # a hidden unit's picture takes every third pixel of the output's
 
 
-def mlp_replay(net: MLP, X: ArrayLike, d: ArrayLike, training: Iterable[int]) -> Replay:
-    """`training` must change `net` as it is looped over, as `net.train(…)` does."""
+def mlp_replay(
+    net: MLP, X: ArrayLike, d: ArrayLike, training: Iterable[int], frames: int = 80
+) -> Replay:
+    """`training` must change `net` as it is looped over, as `net.train(…)` does.
+
+    Up to about `frames` moments are kept.
+    """
     X, d = np.asarray(X, dtype=float), np.asarray(d)
     if (net.sizes[0], net.sizes[-1]) != (2, 1):
         raise ValueError("only a network with two inputs and one output can be drawn")
@@ -36,17 +41,17 @@ def mlp_replay(net: MLP, X: ArrayLike, d: ArrayLike, training: Iterable[int]) ->
     for epoch in chain([0], training):
         if epoch % every == 0:
             kept.append(_snapshot(net, X, d, epoch, plane, grid, points))
-        if len(kept) > MAX_FRAMES:  # we cannot know how long it will be, so thin out as we go
+        if len(kept) > frames:  # we cannot know how long it will be, so thin out as we go
             kept, every = kept[::2], 2 * every
     if kept[-1][0] != epoch:
         kept.append(_snapshot(net, X, d, epoch, plane, grid, points))
 
-    epochs, losses, frames = zip(*kept, strict=True)
+    epochs, losses, moments = zip(*kept, strict=True)
     chart = Chart(620, 435, 320, 85, (0, max(epoch, 2)), (0, float(np.nanmax(losses)) or 1.0))
-    spans = [slice(max(n - 1, 0), n + 1) for n in range(len(frames))]
+    spans = [slice(max(n - 1, 0), n + 1) for n in range(len(moments))]
     traced = [
         Frame(frame.caption, frame.shapes, [chart.curve(epochs[span], losses[span], WRONG)])
-        for frame, span in zip(frames, spans, strict=True)
+        for frame, span in zip(moments, spans, strict=True)
     ]
     stage = [
         *plane.axes("x1", "x2"),

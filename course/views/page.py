@@ -1,6 +1,31 @@
-"""The page that a saved picture or replay sits in."""
+"""Pictures as HTML and as notebook output, and the page that a saved one sits in."""
 
+import base64
+import io
 from html import escape
+from typing import Any
+
+from PIL import Image as Bitmap
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]  # a notebook output's data and metadata
+
+
+def png(bitmap: Bitmap.Image) -> str:
+    """In base64."""
+    bitmap.save(file := io.BytesIO(), format="png")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def address(bitmap: Bitmap.Image) -> str:
+    return f"data:image/png;base64,{png(bitmap)}"
+
+
+def image(bitmap: Bitmap.Image, alt: str, style: str = "max-width:100%") -> str:
+    return f'<img alt="{escape(alt)}" style="{style}" src="{address(bitmap)}">'
+
+
+def bundle(bitmap: Bitmap.Image, alt: str) -> Bundle:
+    return {"image/png": png(bitmap), "text/plain": alt}, {"image/png": {"alt": alt}}
 
 
 def page(title: str, body: str) -> str:

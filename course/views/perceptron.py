@@ -1,6 +1,7 @@
 """A perceptron as it learns, update by update."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +12,19 @@ from course.networks.tlu import augment, reaches
 from course.views import style
 from course.views.chart import Chart, example
 from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Line, Rect, Shape, Text, path
+from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, path
 from course.views.style import INK, NEGATIVE, POSITIVE, QUIET, WRONG, number
 
 MAX_POINTS, MAX_FRAMES, MAX_BARS = 200, 300, 40
 
 
-def perceptron_replay(X: ArrayLike, d: ArrayLike, history: Sequence[Update]) -> Replay:
+def main_chart(xs: tuple[float, float], ys: tuple[float, float]) -> Chart:
+    return Chart(70, 50, 430, 430, xs, ys)
+
+
+def perceptron_replay(
+    X: ArrayLike, d: ArrayLike, history: Sequence[Update], plane: Chart | None = None
+) -> Replay:
     """With two inputs, the line moves. With more, each example's weighted sum does."""
     x, labels = augment(X), np.asarray(d)
     updates = [Update(-1, np.zeros(x.shape[1])), *history[:MAX_FRAMES]]
@@ -25,40 +32,29 @@ def perceptron_replay(X: ArrayLike, d: ArrayLike, history: Sequence[Update]) -> 
     wrong = [int((reaches(w, x, 0) != labels).sum()) for w in weights]
     mistakes = Chart(600, 330, 330, 150, (0, max(len(updates) - 1, 2)), (0, max(*wrong, 2)))
     bars = Chart(600, 50, 330, 190, (-0.5, x.shape[1] - 0.5), _both_ways(weights))
-    flat = x.shape[1] == 3
+    flat, drawn = x.shape[1] == 3, x[:MAX_POINTS]
     if flat:
-        main = Chart(70, 50, 430, 430, _padded(x[:, 1]), _padded(x[:, 2]))
+        main, names = plane or main_chart(_padded(x[:, 1]), _padded(x[:, 2])), ("x1", "x2")
     else:
-        main = Chart(
-            70,
-            50,
-            430,
-            430,
-            _both_ways(x[:MAX_POINTS] @ weights.T),
-            (0, min(len(x), MAX_POINTS) + 1),
-        )
+        main = main_chart(_both_ways(drawn @ weights.T), (0, len(drawn) + 1))
+        names = "weighted sum, less the threshold", "example"
 
     frames = []
     for n, (row, w) in enumerate(updates):
-        places = x[:, 1:] if flat else np.column_stack([x @ w, np.arange(1, len(x) + 1)])
-        shapes = _half_plane(main, w if flat else np.array([0, 1, 0]))
-        shapes += [
-            example(*main.at(*p), label)
-            for p, label in zip(places[:MAX_POINTS], labels, strict=False)
-        ]
+        if n == 0 or not flat:
+            values = drawn[:, 1:] if flat else zip(drawn @ w, count(1))
+            places = [main.at(*value) for value in values]
+            points = Group(tuple(example(*p, t) for p, t in zip(places, labels, strict=False)))
+        shapes = [*half_plane(main, w if flat else np.array([0, 1, 0])), points]
         if 0 <= row < MAX_POINTS:
-            shapes.append(Circle(*main.at(*places[row]), 14, edge=WRONG, line=3))
+            shapes.append(Circle(*places[row], 14, edge=WRONG, line=3))
         cause = f"Update {n}, on example {row + 1} (ringed)" if n else "All weights start at 0"
         step = mistakes.curve([max(n - 1, 0), n], [wrong[max(n - 1, 0)], wrong[n]], WRONG)
         frames.append(
             Frame(f"{cause}: {wrong[n]} of {len(x)} wrong", shapes + _bars(bars, w), [step])
         )
     stage = [
-        *(
-            main.axes("x1", "x2")
-            if flat
-            else main.axes("weighted sum, less the threshold", "example")
-        ),
+        *main.axes(*names),
         Text(500, 34, "fires on the blue side", 16, POSITIVE, "end"),
         *mistakes.axes("updates", "examples wrong"),
         Text(600, 34, "weights (w0 = −θ)", 16),
@@ -76,7 +72,7 @@ def _both_ways(values: Array) -> tuple[float, float]:
     return -reach, reach
 
 
-def _half_plane(chart: Chart, w: Array) -> list[Shape]:
+def half_plane(chart: Chart, w: Array) -> list[Shape]:
     """The chart's box, cut along w·x = 0."""
     (left, right), (low, high) = chart.xs, chart.ys
     corners = np.array([(left, low), (right, low), (right, high), (left, high)])
@@ -103,14 +99,6 @@ def _bars(chart: Chart, w: Array) -> list[Shape]:
         if len(w) <= 10:
             size, below = 16 if len(w) <= 6 else 12, chart.y + chart.height
             shapes.append(Text(x, below + 10, f"w{i}", size, QUIET, "middle"))
-            shapes.append(
-                Text(
-                    x,
-                    below + 30,
-                    number(float(f"{weight:.2g}") if len(w) <= 6 else round(weight, 1)),
-                    size,
-                    INK,
-                    "middle",
-                )
-            )
+            short = float(f"{weight:.2g}") if len(w) <= 6 else round(weight, 1)
+            shapes.append(Text(x, below + 30, number(short), size, INK, "middle"))
     return shapes

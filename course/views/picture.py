@@ -1,15 +1,14 @@
 """A matplotlib figure with alt text, which shows itself in a notebook and saves as a page."""
 
-import base64
 import io
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image as Bitmap
 
-from course.views.page import page
+from course.views.page import Bundle, bundle, image, page
 from course.views.style import FONT_SIZE
 
 
@@ -18,25 +17,20 @@ class Picture(Figure):
         super().__init__(figsize=(width, height), layout="constrained")
         self.alt = alt
 
-    def png(self, dpi: int = 90) -> str:
-        """The picture in base64."""
-        image = io.BytesIO()
-        self.savefig(image, format="png", dpi=dpi)
-        return base64.b64encode(image.getvalue()).decode()
+    def bitmap(self, dpi: int = 90) -> Bitmap.Image:
+        self.savefig(file := io.BytesIO(), format="tiff", dpi=dpi)
+        return Bitmap.open(file).convert("RGB")
 
     def save(self, path: Path) -> None:
         """As .png, .gif, or an .html page that needs no other file."""
         if path.suffix.lower() == ".html":
-            image = (
-                f'<img alt="{escape(self.alt)}" style="max-width:100%;max-height:97vh" '
-                f'src="data:image/png;base64,{self.png(dpi=150)}">'
-            )
-            path.write_text(page(self.alt, image), encoding="utf-8")
+            body = image(self.bitmap(150), self.alt, "max-width:100%;max-height:97vh")
+            path.write_text(page(self.alt, body), encoding="utf-8")
         else:
-            self.savefig(path, dpi=120)
+            self.bitmap(120).save(path)
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        return {"image/png": self.png(), "text/plain": self.alt}, {"image/png": {"alt": self.alt}}
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(self.bitmap(), self.alt)
 
 
 def label(axes: Axes, x: str, y: str, title: str = "") -> None:

@@ -2,21 +2,21 @@
 
 import base64
 import gzip
-import io
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image as Bitmap
 
-from course.views.page import page
+from course.views.page import address, image, page
 from course.views.raster import Raster, to_bitmap
 from course.views.shapes import Group, Image, Shape, Text
 
+PLAYER = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
 CAPTION_HEIGHT = 40
 MAX_GIF_FRAMES = 150
 
@@ -68,14 +68,16 @@ class Replay:
 
     def html(self) -> str:
         """The player, round a still that stays in sight wherever scripts are not allowed."""
-        still = _address(self.still())
-        script = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
-        run = base64.b64encode(gzip.compress(json.dumps(self._data()).encode(), 6, mtime=0))
         return (
-            f'<div class="course-replay" data-lm-suppress-shortcuts data-run="{run.decode()}">'
-            f'<img alt="{escape(repr(self))}" style="max-width:100%" src="{still}">'
-            f"</div><script>{script}</script>"
+            f'<div class="course-replay" data-lm-suppress-shortcuts data-run="{self.packed()}">'
+            f"{image(self.still(), repr(self))}</div>"
+            f"<script>(() => {{{PLAYER} startAll();}})()</script>"
         )
+
+    def packed(self) -> str:
+        """What the player loads: JSON, gzipped, in base64."""
+        data = gzip.compress(json.dumps(self._data()).encode(), 6, mtime=0)
+        return base64.b64encode(data).decode()
 
     def save(self, path: Path | str) -> None:
         """As an .html page that needs no other file, an animated .gif, or a .png still."""
@@ -109,7 +111,7 @@ class Replay:
             if key not in numbers:
                 fields = dict(zip(shape._fields, map(_rounded, key[1]), strict=True))
                 if isinstance(shape, Image):
-                    fields["rgb"] = _address(to_bitmap(shape))
+                    fields["rgb"] = address(to_bitmap(shape))
                 numbers[key] = len(table)
                 table.append({"kind": type(shape).__name__, **fields})
             return numbers[key]
@@ -126,15 +128,8 @@ class Replay:
 
 
 def _rounded(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [_rounded(part) for part in value]
-    value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float):
-        return round(value, 1) if np.isfinite(value) else 0
-    return value
-
-
-def _address(bitmap: Bitmap.Image) -> str:
-    file = io.BytesIO()
-    bitmap.save(file, format="png")
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+        return round(10 * value) / 10 if math.isfinite(value) else 0
+    if isinstance(value, tuple):
+        return list(map(_rounded, value))
+    return _rounded(value.item()) if isinstance(value, np.generic) else value

@@ -29,6 +29,12 @@ class Board:
         across, down = cell[0] + 0.5 - self.maze.width / 2, cell[1] + 0.5 - self.maze.height / 2
         return 300 + across * self.side, 255 + down * self.side
 
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        left, top = self.centre((0, 0))
+        column, row = round((x - left) / self.side), round((y - top) / self.side)
+        inside = 0 <= column < self.maze.width and 0 <= row < self.maze.height
+        return (column, row) if inside else None
+
     def square(self, cell: Cell, fill: str, edge: str = "", line: float = 1) -> Rect:
         x, y = self.centre(cell)
         return Rect(x - self.side / 2, y - self.side / 2, self.side, self.side, fill, edge, line)

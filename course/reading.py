@@ -13,5 +13,5 @@ def read_bytes(path: Path | str, limit: int) -> bytes:
 
 def to_text(data: bytes) -> str:
     if b"\0" in data:
-        raise ValueError("it is not UTF-8 text")
+        raise ValueError("it is not UTF-8 text; save it as UTF-8")
     return data.decode("utf-8-sig", errors="replace")

@@ -1,0 +1,72 @@
+"""The course as a folder of pages that need no server and no network."""
+
+import os
+import shutil
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+import jinja2
+from tqdm import tqdm
+
+from autograder.errors import Refusal
+from course import workspace
+from course.site.gallery import EXHIBITS
+from course.site.lecture import CODE_STYLE, Lecture
+
+MARK = "neural-agents-course"  # in the front page, so that we know a site of our own
+MAX_JOBS = 8
+TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__name__), autoescape=True)
+TEMPLATES.globals |= {"mark": MARK, "code_style": CODE_STYLE}
+
+
+def build(folder: Path, notebooks: Path) -> Path:
+    """Returns the front page. Nothing is written to `folder` unless the whole site can be made."""
+    index = folder / "index.html"
+    is_ours = index.is_file() and f'content="{MARK}"'.encode() in index.read_bytes()
+    if not is_ours and any(folder.glob("[!.]*")):
+        raise Refusal(
+            f"{folder} holds other files. Give a new or empty folder, or an earlier site."
+        )
+    if not (lectures := [Lecture(file) for file in sorted(notebooks.glob("[!.]*.ipynb"))]):
+        raise Refusal(f"There are no notebooks in {notebooks}.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="course-site-") as name:
+        draft = Path(
+            name, "site"
+        )  # not the private folder itself, whose permissions would be copied
+        _run_everything(lectures, draft / "demos")
+        _write_pages(lectures, draft)
+        shutil.copytree(draft, folder, dirs_exist_ok=True)
+    return index
+
+
+def _run_everything(lectures: list[Lecture], demos: Path) -> None:
+    demos.mkdir(parents=True)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_JOBS)) as pool:
+        jobs = [pool.submit(lecture.execute) for lecture in lectures]
+        jobs += [pool.submit(exhibit.record, demos) for exhibit in reversed(EXHIBITS)]  # slow first
+        try:
+            for job in tqdm(as_completed(jobs), total=len(jobs), leave=False, disable=None):
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _write_pages(lectures: list[Lecture], site: Path) -> None:
+    def write(name: str, template: str, **facts: object) -> None:
+        page = TEMPLATES.get_template(template).render(exhibits=EXHIBITS, **facts)
+        (site / name).write_text(page, encoding="utf-8")
+
+    assignments = {file.stem: file for file in workspace.originals()}
+    for part in ("lectures", "assignments"):
+        (site / part).mkdir()
+    for before, lecture, after in zip(
+        [None, *lectures], lectures, [*lectures[1:], None], strict=False
+    ):
+        facts = {"lecture": lecture, "before": before, "after": after}
+        write(f"lectures/{lecture.name}.html", "lecture.html", **facts)
+        shutil.copy(lecture.file, site / "lectures")
+        if lecture.name in assignments:
+            shutil.copy(assignments[lecture.name], site / "assignments")
+    write("index.html", "index.html", lectures=lectures, assignments=assignments)

@@ -1,0 +1,47 @@
+"""The demos that the site shows. Each is what `course demo` saves."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image as Bitmap
+
+from autograder.errors import Refusal
+
+THUMBNAIL = (720, 480)
+
+
+class Exhibit(NamedTuple):
+    name: str
+    unit: str
+    title: str
+    command: str  # what follows `course demo`
+
+    def record(self, folder: Path) -> None:
+        """Write its page and its thumbnail."""
+        page, still = folder / f"{self.name}.html", folder / f"{self.name}.png"
+        arguments = [*self.command.split(), "--save", str(page), "--save", str(still)]
+        command = [sys.executable, "-m", "course", "demo", *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, cwd=folder)
+        if done.returncode:
+            raise Refusal(f"`course demo {self.command}` failed: {done.stderr[-500:].strip()}")
+        with Bitmap.open(still) as picture:
+            picture.thumbnail(THUMBNAIL)
+            picture.save(still)
+
+
+EXHIBITS = [
+    Exhibit("tlu", "01-tlu", "A threshold unit", "tlu"),
+    Exhibit("perceptron", "02-perceptron", "A perceptron finds its line", "perceptron"),
+    Exhibit("mlp", "03-mlp", "Two spirals", "mlp"),
+    Exhibit("robot", "04-state-machines", "A robot follows the wall", "robot"),
+    Exhibit("map", "04-state-machines", "A robot makes a map", "robot --agent iconic"),
+    Exhibit("elman", "05-srn", "An Elman network drives", "robot --agent elman"),
+    Exhibit("wrens", "05-srn", "Wrens learn songs", "wrens"),
+    Exhibit("cppn", "06-cppn", "A picture from a network", "cppn"),
+    Exhibit("neat", "07-neat", "NEAT grows XOR", "neat"),
+    Exhibit("hyperneat", "07-neat", "HyperNEAT finds the larger box", "hyperneat"),
+    Exhibit("novelty", "07-neat", "Novelty against fitness", "novelty"),
+    Exhibit("evoc", "08-evoc", "A culture evolves", "evoc"),
+]

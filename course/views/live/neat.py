@@ -1,0 +1,27 @@
+"""Unit 7: change how NEAT mutates and divides its population."""
+
+from typing import ClassVar
+
+from course.evolution import XOR, Settings, search
+from course.views.live.playground import Button, Controls, Playground, Slider
+from course.views.neat import replay_run
+from course.views.replay import Replay
+
+GENERATIONS = 60
+
+
+class NEATPlayground(Playground):
+    controls: ClassVar[Controls] = {
+        "add_node": Slider("add a node", Settings.add_node, 0, 0.3, 0.01),
+        "add_link": Slider("add a link", Settings.add_link, 0, 1, 0.05),
+        "threshold": Slider("species threshold", Settings.threshold, 2, 20),
+        "population": Slider("population", Settings.population, 10, 300, 10),
+        "seed": Button("New run"),
+    }
+
+    def run(self) -> Replay:
+        chosen = dict(self.values)
+        seed, settings = chosen.pop("seed"), Settings(**chosen)
+        run = search(XOR, settings, GENERATIONS * settings.population, seed)
+        self.note = f"XOR. {run}. The champion's hidden nodes: {len(run.champion.hidden)}."
+        return replay_run(run)

@@ -1,0 +1,48 @@
+"""Unit 2: place the points that a perceptron must separate."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from course.networks import perceptron, problems
+from course.views.live.playground import Button, Choice, Controls, Playground
+from course.views.perceptron import main_chart, perceptron_replay
+from course.views.replay import Replay
+
+PLANE = main_chart((-1.5, 1.5), (-1.5, 1.5))
+PENS = {"a blue point (1)": 1, "an orange point (0)": 0, "the eraser": None}
+MAX_POINTS, EPOCHS, NEAR = 100, 100, 0.08
+
+
+class PerceptronPlayground(Playground):
+    quick = True
+    controls: ClassVar[Controls] = {
+        "pen": Choice("click to use", "a blue point (1)", list(PENS)),
+        "rule": Choice("rule", "error-correction", list(perceptron.RULES)),
+        "clear": Button("Clear"),
+    }
+
+    def start(self) -> None:
+        X, d = problems.two_sides(m=8)
+        self.points = {tuple(x): label for x, label in zip(X.tolist(), d.tolist(), strict=True)}
+
+    def changed(self, name: str) -> None:
+        if name == "clear":
+            self.points = {}
+
+    def touch(self, x: float, y: float, dragging: bool) -> None:
+        place, label = PLANE.data(x, y), PENS[self.values["pen"]]
+        if not PLANE.holds(x, y) or (dragging and label is not None):
+            return
+        self.points = {p: d for p, d in self.points.items() if math.dist(p, place) > NEAR}
+        if label is not None:
+            if len(self.points) >= MAX_POINTS:
+                raise ValueError(f"there is room for {MAX_POINTS} points")
+            self.points[place] = label
+
+    def run(self) -> Replay:
+        X, d = np.reshape(list(self.points), (-1, 2)), list(self.points.values())
+        result = perceptron.train(X, d, *perceptron.RULES[self.values["rule"]], EPOCHS)
+        self.note = f"{repr(result).splitlines()[0]} Press Play to see how."
+        return perceptron_replay(X, d, result.history, PLANE)

@@ -1,0 +1,54 @@
+"""Unit 4: draw walls, and edit a robot's rules."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from course.agents import mazes, robots
+from course.agents.simulation import simulate
+from course.views.live.playground import Choice, Controls, Playground, TextBox
+from course.views.replay import Replay
+from course.views.robot import Board, robot_replay
+
+MAZES = {"hall": mazes.HALL, "pillar": mazes.PILLAR, "corridors": mazes.CORRIDORS}
+ROBOTS = {"reactive": robots.Reactive, "state machine": robots.StateMachine}
+
+
+class RobotPlayground(Playground):
+    quick = True
+    controls: ClassVar[Controls] = {
+        "rules": TextBox("rules", "", rows=5),
+        "robot": Choice("robot", "reactive", list(ROBOTS)),
+        "maze": Choice("maze", "hall", list(MAZES)),
+        "pen": Choice("draw", "walls", ["walls", "dots", "floor", "the start"]),
+    }
+
+    def start(self) -> None:
+        self.changed("maze")
+        if not self.values["rules"]:
+            self.changed("robot")
+
+    def changed(self, name: str) -> None:
+        if name == "maze":
+            self.maze = MAZES[self.values["maze"]]
+        if name == "robot":
+            self.values["rules"] = "\n".join(ROBOTS[self.values["robot"]]().rules).replace(
+                "→", "->"
+            )
+
+    def touch(self, x: float, y: float, dragging: bool) -> None:
+        maze, pen, cell = self.maze, self.values["pen"], Board(self.maze).cell_at(x, y)
+        if cell is None or cell == maze.start:
+            return
+        self.maze = replace(
+            maze,
+            walls=maze.walls | {cell} if pen == "walls" else maze.walls - {cell},
+            dots=maze.dots | {cell} if pen == "dots" else maze.dots - {cell},
+            start=cell if pen == "the start" else maze.start,
+        )
+
+    def run(self) -> Replay:
+        robot = ROBOTS[self.values["robot"]](self.values["rules"])
+        run = simulate(self.maze, robot)
+        unused = "".join(f" Never fires: {rule}." for rule in robot.system.unreachable()[:1])
+        self.note = f"{run}{unused} Draw in the maze, or edit the rules: “not” may stand for ¬."
+        return robot_replay(run)

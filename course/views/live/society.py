@@ -1,0 +1,32 @@
+"""Unit 8: change a society, and watch its culture."""
+
+from typing import ClassVar
+
+from course.culture import Settings, Society, sweep
+from course.culture.needs import NEEDS
+from course.views.live.playground import Button, Choice, Controls, Playground, Slider, Switch
+from course.views.replay import Replay
+from course.views.society import watch
+
+ITERATIONS, RUNS = 25, 10
+
+
+class SocietyPlayground(Playground):
+    controls: ClassVar[Controls] = {
+        "invention": Slider("invention", Settings.invention, 0, 1, 0.05),
+        "creators": Slider("creators", Settings.creators, 0, 1, 0.05),
+        "leaders": Slider("leaders", Settings.leaders, 0, 5),
+        "regions": Slider("regions", Settings.regions, 1, 5),
+        "leak": Slider("leak", Settings.leak, 0, 1, 0.05),
+        "need": Choice("need", "mating", list(NEEDS)),
+        "network": Switch("learn trends", Settings.network),
+        "seed": Button("New society"),
+    }
+
+    def run(self) -> Replay:
+        chosen = dict(self.values)
+        seed, settings = chosen.pop("seed"), Settings(**chosen)
+        (others,) = sweep(settings, runs=RUNS, iterations=ITERATIONS, seed=seed)
+        fitness = others.mean_fitness[:, -1].mean()
+        self.note = f"Over {RUNS} such societies, mean fitness ends at {fitness:.1f}."
+        return watch(Society(settings, seed=seed), ITERATIONS, beside=others)

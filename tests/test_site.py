@@ -1,0 +1,78 @@
+"""`course site`, which also runs every lecture and every demo, in a real browser."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from helpers import ROOT, run, write
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from course import site
+from course.cli import main
+from course.cli.demos import demo
+
+PHONE, PROJECTOR = {"width": 375, "height": 700}, {"width": 1920, "height": 1080}
+PROSE = """() => {
+    const copy = document.querySelector("main").cloneNode(true);
+    copy.querySelectorAll("pre, code, script, style").forEach((part) => part.remove());
+    return copy.textContent;
+}"""
+
+
+def test_the_whole_site(tmp_path, open_page):
+    run("course", "site", tmp_path)
+    lectures = sorted(tmp_path.glob("lectures/*.html"))
+    assert [p.stem for p in lectures] == sorted(p.stem for p in ROOT.glob("notebooks/*.ipynb"))
+    assert {exhibit.command.split()[0] for exhibit in site.EXHIBITS} == set(demo.commands)
+    linked = set()
+    for file in tmp_path.rglob("*.html"):
+        page = open_page(file, tmp_path)
+        expect(page.locator(".player")).to_have_count(page.locator(".course-replay").count())
+        assert page.evaluate(
+            "[...document.images].every((i) => i.naturalWidth && i.hasAttribute('alt'))"
+        )
+        for size in (PHONE, PROJECTOR):
+            page.set_viewport_size(size)
+            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], file
+        links = page.locator("a").evaluate_all("links => links.map((link) => link.href)")
+        linked |= {Path(unquote(urlparse(link).path)) for link in links if link.startswith("file")}
+        if file in lectures:
+            assert page.locator("math").count() and not page.locator(".stderr").count(), file
+            assert page.locator(".live").count(), f"{file} has nothing to play with"
+            assert not re.findall(r"\$.{0,20}|\\[a-z]+", page.evaluate(PROSE)), file
+        page.close()
+    assert linked == {*tmp_path.rglob("*.html"), *tmp_path.rglob("*.ipynb")}
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    """Builds a site from one lecture of these cells, with no demos."""
+    monkeypatch.setattr(site, "EXHIBITS", [])
+
+    def build(*cells):
+        write(tmp_path / "mine/week #1.ipynb", nbformat.writes(new_notebook(cells=list(cells))))
+        arguments = ["site", str(tmp_path / "out"), "--lectures", str(tmp_path / "mine")]
+        return CliRunner().invoke(main, arguments)
+
+    return build
+
+
+def test_your_own_lecture_and_a_failed_rebuild(build, tmp_path, open_page):
+    title = new_markdown_cell("# Less <b>than\n\nIf $a<b$ then $\\frac{a}{b} < 1$.")
+    assert build(title, new_code_cell("print('<i>', 6 * 7)")).exit_code == 0
+    failed = build(new_code_cell("1 / 0"))
+    assert failed.exit_code == 1 and "week #1.ipynb stopped with ZeroDivisionError" in failed.output
+    page = open_page(tmp_path / "out/index.html", tmp_path)
+    page.get_by_role("link", name="Less <b>than").click()
+    expect(page.locator(".output")).to_have_text("<i> 42")
+    expect(page.locator("math")).to_have_text(["a<b", "ab<1"])
+
+
+def test_other_files_are_never_overwritten(build, tmp_path):
+    write(tmp_path / "out/index.html", "mine")
+    assert "holds other files" in build(new_code_cell("1")).output
+    assert (tmp_path / "out/index.html").read_text() == "mine"
