@@ -70,7 +70,8 @@ class Training:
             "diverged": "Diverged: the learning rate is too high. Stopped",
             "out of epochs": "Not converged. Stopped",
         }[self.outcome]
-        counts = f"{self.updates} updates in {self.epochs} epochs"
+        counts = f"{self.updates} update{'s' * (self.updates != 1)} in "
+        counts += f"{self.epochs} epoch{'s' * (self.epochs != 1)}"
         return f"{why} after {counts}, with {self.mistakes} wrong.\n{self.unit}"
 
 

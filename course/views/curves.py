@@ -1,15 +1,13 @@
 """A plain line plot in the course's style."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.views import style
 from course.views.picture import Picture, label
-
-COLOURS = (style.POSITIVE, style.NEGATIVE, style.GREEN, style.PURPLE, style.WRONG, style.QUIET)
-DASHES = ("-", "--", "-.", ":")
+from course.views.style import DASHES, FONT_SIZE, SERIES
 
 
 def draw_curves(
@@ -23,15 +21,15 @@ def draw_curves(
     """One line for each name. `x` defaults to 1, 2, 3, …, and `ticks` names each point."""
     picture = Picture(f"{y_label} against {x_label}, for {', '.join(curves)}", 9, 3.8)
     axes = picture.subplots()
-    for i, (name, values) in enumerate(curves.items()):
+    for (name, values), colour, dashes in zip(curves.items(), cycle(SERIES), cycle(DASHES)):
         ys = np.asarray(values)
         xs = np.arange(1, len(ys) + 1) if x is None else x
-        look = {"color": COLOURS[i % len(COLOURS)], "linestyle": DASHES[i % len(DASHES)]}
-        axes.plot(xs, ys, label=name, linewidth=2.5, marker="o" if ticks else "", **look)  # type: ignore[arg-type]
+        marker = "o" if ticks else ""
+        axes.plot(xs, ys, label=name, color=colour, linestyle=dashes, linewidth=2.5, marker=marker)
     if ticks:
         axes.set_xticks(range(1, len(ticks) + 1), ticks)
     if len(curves) > 1:
-        axes.legend(fontsize=style.FONT_SIZE - 1, loc="upper left", bbox_to_anchor=(1, 1))
+        axes.legend(fontsize=FONT_SIZE - 1, loc="upper left", bbox_to_anchor=(1, 1))
     axes.set_yscale("log" if log else "linear")
     label(axes, x_label, y_label)
     return picture

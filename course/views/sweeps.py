@@ -9,10 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from course.culture import History, band
 from course.views.picture import Picture, label
-from course.views.style import FONT_SIZE, GREEN, INK, NEGATIVE, POSITIVE, PURPLE, WRONG
+from course.views.style import DASHES, FONT_SIZE, SERIES
 
-COLOURS = (POSITIVE, NEGATIVE, GREEN, PURPLE, WRONG, INK)
-DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 MAX_LINES = 12
 
 
@@ -48,7 +46,7 @@ def draw_effect(
 
 
 def _draw_lines(picture: Picture, axes: Any, lines: dict[str, Any], marker: str = "") -> None:
-    for (name, line), colour, dashes in zip(lines.items(), cycle(COLOURS), cycle(DASHES)):
+    for (name, line), colour, dashes in zip(lines.items(), cycle(SERIES), cycle(DASHES)):
         x, mean, low, high = map(np.array, line)
         text = name.replace("$", r"\$")  # or matplotlib would read it as mathematics
         axes.plot(x, mean, color=colour, linestyle=dashes, linewidth=2.2, marker=marker, label=text)

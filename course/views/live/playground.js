@@ -67,8 +67,10 @@ function render({ model, el }) {
     touches.push([x, y, event.type === "pointermove"]);
     send();
   }
+  svg.style.maxHeight = "max(60vh, 20em)"; // which leaves the controls in sight on a projector
   if (touchable) {
-    svg.style.cssText = "cursor: crosshair; touch-action: none; user-select: none";
+    svg.style.cssText += "cursor: crosshair; touch-action: none; user-select: none";
+    status.style.minHeight = "2.5em"; // so that a longer note does not move the scene under the pointer
     svg.addEventListener("pointerdown", (event) => { svg.setPointerCapture(event.pointerId); touch(event); });
     svg.addEventListener("pointermove", (event) => svg.hasPointerCapture(event.pointerId) && touch(event));
   }

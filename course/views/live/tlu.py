@@ -8,7 +8,7 @@ from course.views.live.playground import Choice, Controls, Playground, Slider
 from course.views.perceptron import half_plane
 from course.views.replay import Frame, Replay
 from course.views.shapes import Circle, Shape, Text, arrow
-from course.views.style import INK, PURPLE, WHITE, WRONG, number
+from course.views.style import INK, PURPLE, WRONG, number
 
 GOALS = {"AND": "0001", "OR": "0111", "NAND": "1110", "x1 but not x2": "0010", "XOR": "0110"}
 PLANE = Chart(60, 35, 440, 440, (-2.2, 2.2), (-2.2, 2.2))
@@ -33,7 +33,6 @@ class TLUPlayground(Playground):
         v = self.values
         unit, tip = TLU([v["w1"], v["w2"]], v["threshold"]), PLANE.at(v["w1"], v["w2"])
         shapes = [*half_plane(PLANE, unit.folded()), *PLANE.axes("x1", "x2")]
-        shapes += [Circle(*tip, 14, WHITE, PURPLE, 2), arrow(PLANE.at(0, 0), tip, PURPLE, 4)]
         shapes += _row(0, ["x1", "x2", "w·x", "f", "goal"], INK)
         wrong = 0
         for n, (x, d) in enumerate(zip(all_inputs(2), map(int, GOALS[v["goal"]]), strict=True), 1):
@@ -43,6 +42,7 @@ class TLUPlayground(Playground):
             shapes += [Circle(*PLANE.at(*x), 21, edge=WRONG, line=3)] * missed
             texts = [number(value) for value in (*x, round(x @ unit.weights, 12), unit(x), d)]
             shapes += _row(n, [*texts, "✗" if missed else "✓"], WRONG if missed else INK)
+        shapes += [Circle(*tip, 15, "#ffffff80", PURPLE, 2), arrow(PLANE.at(0, 0), tip, PURPLE, 4)]
         shapes.append(Text(560, 80, f"fires where w·x ≥ {number(unit.threshold)}", 24))
         shapes.append(Text(560, 420, f"f = {BooleanFunction.of(unit).formula()}", 28, bold=True))
         state = f"{wrong} of 4 rows wrong" if wrong else f"This unit computes {v['goal']}"
