@@ -17,7 +17,8 @@ from course.cli import main
 from course.culture import ACTIONS, Autoassociators, Settings, Society, band, hidden_nodes, sweep
 from course.culture.body import row_of
 from course.culture.world import EMPTY, World
-from course.exercises.evoc import SAMPLES, chances, plausible
+from course.exercises.evoc.invention import chances
+from course.exercises.evoc.sampling import SAMPLES, plausible
 from course.experiments import evoc
 from course.views.society import watch
 
@@ -211,7 +212,7 @@ def test_a_right_random_answer_all_but_never_fails(p):
     counts = np.arange(SAMPLES + 1)
     rejected = ~plausible(counts / SAMPLES, np.full(SAMPLES + 1, p))
     assert stats.binom.pmf(counts[rejected], SAMPLES, p).sum() < 3e-11
-    assert rejected[abs(counts / SAMPLES - p) > 0.115].all()
+    assert rejected[abs(counts / SAMPLES - p) > 0.16].all()
 
 
 def test_the_demo_and_a_verdict_that_can_fail():

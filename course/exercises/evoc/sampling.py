@@ -1,0 +1,46 @@
+"""A random answer is called many times, and judged on how often it gives each result."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checks import Handle, Wrong, drive
+from course.exercises.evoc.actions import Case
+
+SAMPLES = 500
+SURPRISE = 25  # a right answer fails one comparison with a chance below 2 e⁻²⁵, or 3 × 10⁻¹¹
+
+
+def plausible(shares: Any, chances: Any) -> Any:
+    """Whether each share of the SAMPLES could come from its chance, by Chernoff's bound."""
+    q, p = np.array([shares, 1 - shares]), np.array([chances, 1 - chances]).clip(1e-30)
+    return SAMPLES * (q * np.log(q.clip(1e-30) / p)).sum(axis=0) < SURPRISE
+
+
+def call_often(function: Callable[..., Any], case: Case, times: int, seed: int) -> Any:
+    """The driver. Each call gets its own copy of the case, and may leave its answer in a list."""
+    rng, answers = np.random.default_rng(seed), []
+    for _ in range(times):
+        first, *others = map(copy, case)
+        answer = function(first, *others, rng)
+        answers.append(first if answer is None and isinstance(first, list) else answer)
+    with suppress(ValueError, TypeError):  # an array crosses to the check far faster than lists
+        if (packed := np.array(answers)).dtype.kind in "if":
+            return packed
+    return answers
+
+
+def sample(answer: Handle, call: str, case: Case, times: int, rng: Generator) -> Any:
+    """An array of the answers if they make one, or else a list. `call` is shown with an error."""
+    try:
+        answers = drive(call_often, answer, case, times, int(rng.integers(2**63)))
+    except Wrong as wrong:
+        wrong.case = wrong.case or call
+        raise
+    if not isinstance(answers, list | np.ndarray) or len(answers) != times:
+        raise Wrong("Your function's answers could not be collected.")
+    return answers
