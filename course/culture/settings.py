@@ -10,6 +10,7 @@ from course.culture.needs import NEEDS, Fitness
 from course.culture.network import PASSES
 
 MAX_SIDE = 500
+MAX_SEQUENTIAL = 10_000  # agents who move one at a time: an iteration then takes about 2 s
 ORDERS = ("synchronous", "sequential")
 
 
@@ -39,24 +40,7 @@ class Settings:
     leaders: int = 0  # agents who broadcast: everybody watches one of them
 
     def __post_init__(self) -> None:
-        for name in ("invention", "creators", "rate", "density", "leak", "erosion"):
-            value = getattr(self, name)
-            if not (isinstance(value, Real) and 0 <= float(value) <= 1):
-                raise ValueError(f"{name} is a number from 0 to 1, not {value!r}")
-        for name in ("network", "mental_simulation", "torus"):
-            if not isinstance(value := getattr(self, name), bool | np.bool_):
-                raise ValueError(f"{name} is True or False, not {value!r}")
-        for name, choices in {"search": SEARCHES, "order": ORDERS, "need": tuple(NEEDS)}.items():
-            value = getattr(self, name)
-            named = isinstance(value, str) and value in choices
-            if not (named or (name == "need" and callable(value))):
-                raise ValueError(f"{name} is one of {', '.join(choices)}, not {value!r}")
-        require_count("size", self.size, 1, MAX_SIDE)
-        if self.agents == 0:
-            raise ValueError(f"a density of {self.density} leaves nobody in a world of this size")
-        require_count("passes", self.passes, 0, 1000)
-        require_count("regions", self.regions, 1, self.size)
-        require_count("leaders", self.leaders, 0, self.agents)
+        _validate(self)
 
     @property
     def agents(self) -> int:
@@ -64,6 +48,32 @@ class Settings:
 
     def leak_after(self, iterations: int) -> float:
         return min(self.leak + self.erosion * iterations, 1)
+
+
+def _validate(settings: Settings) -> None:
+    for name in ("invention", "creators", "rate", "density", "leak", "erosion"):
+        value = getattr(settings, name)
+        if not (isinstance(value, Real) and 0 <= float(value) <= 1):
+            raise ValueError(f"{name} is a number from 0 to 1, not {value!r}")
+    for name in ("network", "mental_simulation", "torus"):
+        if not isinstance(value := getattr(settings, name), bool | np.bool_):
+            raise ValueError(f"{name} is True or False, not {value!r}")
+    for name, choices in {"search": SEARCHES, "order": ORDERS, "need": tuple(NEEDS)}.items():
+        value = getattr(settings, name)
+        named = isinstance(value, str) and value in choices
+        if not (named or (name == "need" and callable(value))):
+            raise ValueError(f"{name} is one of {', '.join(choices)}, not {value!r}")
+    require_count("size", settings.size, 1, MAX_SIDE)
+    if settings.agents == 0:
+        raise ValueError(f"a density of {settings.density} leaves nobody in a world of this size")
+    require_count("passes", settings.passes, 0, 1000)
+    require_count("regions", settings.regions, 1, settings.size)
+    require_count("leaders", settings.leaders, 0, settings.agents)
+    if settings.order == "sequential" and settings.agents > MAX_SEQUENTIAL:
+        raise ValueError(
+            f'order="sequential" is slow, and takes up to {MAX_SEQUENTIAL:,} agents, not '
+            f'{settings.agents:,}: ask for a smaller world, or for order="synchronous"'
+        )
 
 
 def require_count(name: str, value: object, least: int, most: int) -> None:

@@ -20,6 +20,8 @@ BATCH = 20_000  # agents that run side by side: more would take memory and save 
 MAX_ITERATIONS = MAX_SOCIETIES = 10_000
 MAX_ROWS = 10**7  # societies × runs × (iterations + 1)
 MAX_TURNS = 10**10  # agents × runs × iterations, over all societies
+# In sequential order only the runs of a batch move together, and each move takes at least 0.2 ms.
+MAX_MOVES = 10**6  # agents × batches × iterations, over all sequential societies
 
 
 def sweep(
@@ -51,11 +53,18 @@ def sweep(
             f"a sweep may have {MAX_ROWS:,} rows of results and {MAX_TURNS:,} turns of agents: "
             "ask for fewer runs, iterations or societies"
         )
+    sequential = [each for _, each in societies if each.order == "sequential"]
+    moves = iterations * sum(each.agents * math.ceil(runs / _at_once(each)) for each in sequential)
+    if moves > MAX_MOVES:
+        raise ValueError(
+            f'order="sequential" is slow, so a sweep may make {MAX_MOVES:,} moves, not {moves:,}: '
+            'ask for fewer agents, runs, iterations or societies, or for order="synchronous"'
+        )
 
     histories = []
     with _progress_bar(turns, progress) as bar:
         for labels, each in societies:
-            rng, at_once = np.random.default_rng(seed), max(1, BATCH // each.agents)
+            rng, at_once = np.random.default_rng(seed), _at_once(each)
             history = History.blank(labels, each, runs, iterations)
             for first in range(0, runs, at_once):
                 society = Society(each, min(at_once, runs - first), rng, **(parts or {}))
@@ -66,6 +75,11 @@ def sweep(
                     bar.update(len(society.actions))
             histories.append(history)
     return Results(histories)
+
+
+def _at_once(settings: Settings) -> int:
+    """How many runs make a batch."""
+    return max(1, BATCH // settings.agents)
 
 
 def _combinations(
