@@ -25,8 +25,8 @@ INSTANCES = np.array(  # a row for each node and a column for each part: 1 where
         [1, 1, 1, 1, 1, 1],
     ]
 )
-# A pass moves an output's sum by η |u|² times its error. Here |u|² < 2 and f's slope is at most
-# ¼, so with η = 2 an output never overshoots its target.
+# A pass moves an output's sum by c |u|² times its error. Here |u|² < 2 and f's slope is at most
+# ¼, so with c = 2 an output never overshoots its target.
 LEARNING_RATE = 2.0
 PASSES = 50
 
@@ -70,7 +70,7 @@ class Autoassociators:
         return f(np.einsum("...ij,...j->...i", self.weights[who], _joined(action, h)))
 
     def learn(self, action: ArrayLike, h: Floats, who: Any = ..., passes: int = PASSES) -> Integers:
-        """The delta rule, W ← W + η (x − y) uᵀ, until each network's output equals its input.
+        """The delta rule, W ← W + c (x − y) uᵀ, until each network's output equals its input.
 
         Returns the actions that the networks now give back. Shapes (n, 6) and (n, 6) → (n, 6).
         """

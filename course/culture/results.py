@@ -20,14 +20,19 @@ class Band(NamedTuple):
     low: Any
     high: Any
 
+    def __repr__(self) -> str:
+        if np.ndim(self.mean):
+            return f"Band(mean={self.mean!r}, low={self.low!r}, high={self.high!r})"
+        return f"{self.mean:.2f} ({self.low:.2f} to {self.high:.2f})"
+
 
 def band(values: ArrayLike, level: float = 0.95) -> Band:
     """The mean over runs, which are the first axis, with Student's confidence interval for it.
 
     One run says nothing about the spread, so its limits are NaN.
 
-    >>> [round(float(limit), 2) for limit in band([4, 5, 6])]
-    [5.0, 2.52, 7.48]
+    >>> band([4, 5, 6])
+    5.00 (2.52 to 7.48)
     """
     v = np.asarray(values, dtype=float)
     if not (0 < level < 1 and v.ndim and len(v)):
