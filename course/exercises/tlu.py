@@ -38,21 +38,21 @@ def halves(rng: Generator, n: int, low: int = -8) -> list[float]:
 
 def table_and_weights(rng: Generator, square: bool = False) -> Case:
     m, n = map(int, rng.choice(np.arange(2, 7), 2, replace=False))
-    X = rng.integers(-3, 4, (n if square else m, n))
+    X = rng.integers(-3, 4, (n if square else m, n)).astype(float)
     return X, np.array(halves(rng, n, low=1)) if square else rng.normal(size=n).round(2)
 
 
 sums = check.function("weighted_sums", lambda X, w: X @ w)
 sums.cases(
     "a table to do by hand",
-    (np.array([[1, 0], [0, 1], [1, 1]]), np.array([2.0, -3.0])),
+    (np.array([[1.0, 0], [0, 1], [1, 1]]), np.array([2.0, -3.0])),
     draw=table_and_weights,
     hint="Multiply each row by `w`, element by element, and add up the products of that row.",
 )
 sums.cases(
     "square tables and single rows",
-    (np.array([[1, 2], [3, 4]]), np.array([1.0, 10.0])),
-    (np.array([[1, 2, 3]]), np.array([1.0, 1.0, 1.0])),
+    (np.array([[1.0, 2], [3, 4]]), np.array([1.0, 10.0])),
+    (np.array([[1.0, 2, 3]]), np.array([1.0, 1.0, 1.0])),
     draw=lambda rng: table_and_weights(rng, square=True),
     hint="There should be one sum for each row, whatever the shape of the table.",
 )
@@ -65,6 +65,10 @@ sums.mistake(
     "You added down the columns. `axis=1` adds along each row.", lambda X, w: (X * w).sum(axis=0)
 )
 sums.mistake("You added up the inputs without their weights.", lambda X, w: X.sum(axis=1))
+sums.mistake(
+    "Your total carries over from one row to the next. Start it from 0 for each row.",
+    lambda X, w: np.cumsum(X @ w),
+)
 
 
 # 2. The unit
@@ -125,6 +129,18 @@ unit.mistake(
     "Your comparison is the wrong way round: a TLU fires when the sum is large enough.",
     lambda w, θ, x: int(np.dot(w, x) <= θ),
 )
+unit.mistake(
+    "You return nothing when the unit stays off. Return 0.",
+    lambda w, θ, x: 1 if np.dot(w, x) >= θ else None,
+)
+unit.mistake(
+    "You compare before the sum is finished. A negative product can still bring it back down.",
+    lambda w, θ, x: int(np.cumsum(np.multiply(w, x)).max() >= θ),
+)
+unit.mistake(
+    "You skip the first input. Python counts from 0, so x₁ is `x[0]`.",
+    lambda w, θ, x: int(np.dot(w[1:], x[1:]) >= θ),
+)
 
 
 # 3. Folding the threshold in
@@ -158,6 +174,11 @@ folding.mistake(
 folding.mistake(
     "Your array holds whole numbers, so the threshold was cut down to one. Use `dtype=float`.",
     lambda w, θ: np.insert(w, 0, -θ),
+)
+folding.mistake(
+    "Your function gave back nothing. `weights.insert(…)` changes the list but returns None, so "
+    "`return` the list on a line of its own.",
+    lambda w, θ: None,
 )
 
 
@@ -266,6 +287,9 @@ def formula_is_right(text: Any, unit: TLU) -> None:
         "You swapped `and` and `or`. Inputs that are needed together are joined by `and`.": (
             right.translate(str.maketrans("∧∨", "∨∧"))
         ),
+        "Your formula is never true. No input fits two rows, so join the rows with `or`.": (
+            "x1 and not x1"
+        ),
     }
     parsed = {hint: BooleanFunction.parse(slip, unit.n) for hint, slip in slips.items()}
     compare_with_unit(read_formula(text, unit.n), unit, parsed | slips_in_reading(unit))
@@ -287,6 +311,8 @@ def as_unit(pair: Any, n: int) -> TLU | None:
 
 
 def row_detector(row: list[int]) -> Pair:
+    if np.ndim(row) != 1:
+        raise ValueError("`detector` takes one row at a time, such as [0, 1]")
     found = two_layer.detector(row_name(row))
     return found.weights.tolist(), found.threshold
 
@@ -335,7 +361,8 @@ detecting.cases(
 # 8. A network for any function
 
 NOT_A_NETWORK = (
-    "Return a pair `(hidden, output)`: a list of units and one unit, each `(weights, threshold)`."
+    "Return a pair `(hidden, output)`: a list of units, and one unit that is not in a list. "
+    "Each unit is `(weights, threshold)`."
 )
 
 
@@ -346,7 +373,7 @@ def build_network(true_rows: list[list[int]], detector: Callable[[list[int]], Pa
 def judge_network(network: Any, true_rows: list[list[int]], detector: object) -> str | None:
     n = len(true_rows[0])
     match network:
-        case [[*pairs], last]:
+        case [[*pairs], [_, _] as last]:
             hidden = [unit for pair in pairs if (unit := as_unit(pair, n))]
         case _:
             return NOT_A_NETWORK
