@@ -10,15 +10,25 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import Checks, Handle, Wrong, expect, form_hint, require_callable, same
+from autograder.checks import (
+    Checks,
+    Handle,
+    Wrong,
+    drive,
+    expect,
+    form_hint,
+    require_callable,
+    same,
+)
+from autograder.checks.function import FunctionExercise
 from course.networks import all_inputs, augment, perceptron
 from course.networks.activations import Array, sigmoid
 from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
 
 check = Checks()
 Case = tuple[Any, ...]
+Rule = Callable[..., Array]
 BACKWARDS = "Your weights move the wrong way. The error is desired minus actual."
-NO_RATE = "You left out the learning rate, c."
 
 
 def example(rng: Generator, sums: list[float], rates: list[float]) -> Case:
@@ -33,9 +43,31 @@ def by_hand(w: list[float], x: list[float], d: int, c: float = 1.0) -> Case:
     return np.array(w, dtype=float), np.array(x, dtype=float), d, c
 
 
+def learning_rule(rule: Rule) -> FunctionExercise:
+    """The exercise of writing `rule`, with the mistakes that can be made in any rule."""
+
+    def separately(w: Array, x: Array, d: int, c: float) -> list[float]:
+        return [rule(w[[i]], x[[i]], d, c)[0] for i in range(len(w))]
+
+    def in_turn(w: Array, x: Array, d: int, c: float) -> Array:
+        for i in range(len(w)):
+            w[i] = rule(w, x, d, c)[i]
+        return w
+
+    exercise = check.function(rule.__name__, rule, in_place="w", forbid=[perceptron])
+    exercise.mistake(BACKWARDS, lambda w, x, d, c: 2 * w - rule(w, x, d, c))
+    exercise.mistake("You left out the learning rate, c.", lambda w, x, d, c: rule(w, x, d))
+    exercise.mistake(
+        "You return only the change. Add it to w.", lambda w, x, d, c: rule(w, x, d, c) - w
+    )
+    exercise.mistake("`w * x` is an array of products. Their sum, w·x, is `w @ x`.", separately)
+    exercise.mistake("Work out w·x once, before you change any of the weights.", in_turn)
+    return exercise
+
+
 # 1. Error correction
 
-correcting = check.function("error_correction", error_correction, in_place="w", forbid=[perceptron])
+correcting = learning_rule(error_correction)
 correcting.cases(
     "right and wrong outputs",
     by_hand([-1, 0, 0], [1, 1, 0], 1),
@@ -51,8 +83,6 @@ correcting.cases(
     draw=partial(example, sums=[-1, 0, 0, 1], rates=[0.1, 0.5, 2]),
     hint="A sum of exactly 0 fires, and the whole change is multiplied by c.",
 )
-correcting.mistake(BACKWARDS, lambda w, x, d, c: w - c * (d - (w @ x >= 0)) * x)
-correcting.mistake(NO_RATE, lambda w, x, d, c: error_correction(w, x, d))
 correcting.mistake(
     "Your unit stays off when the sum is exactly 0. A tie fires.",
     lambda w, x, d, c: w + c * (d - (w @ x > 0)) * x,
@@ -64,6 +94,10 @@ correcting.mistake(
 correcting.mistake(
     "Every weight changed by the same amount. Each one's change is multiplied by its own input.",
     lambda w, x, d, c: w + c * (d - (w @ x >= 0)),
+)
+correcting.mistake(
+    "You count the threshold twice. It is already in the sum, as `w[0]`, so compare with 0.",
+    lambda w, x, d, c: w + c * (d - (w @ x >= -w[0])) * x,
 )
 
 
@@ -80,7 +114,7 @@ class Worksheet:
         return "\n".join([f"Start from (w0, w1, w2) = {self.w}, with c = 1.", " x1  x2   d", *rows])
 
 
-def after(sheet: Worksheet, rule: Callable[..., Array]) -> list[float]:
+def after(sheet: Worksheet, rule: Rule) -> list[float]:
     w = np.array(sheet.w, dtype=float)
     for *x, d in sheet.rows:
         w = rule(w, augment(x), d)
@@ -128,12 +162,14 @@ def three_weights(weights: Any, sheet: Worksheet) -> None:
 @epoch.stage("the right weights")
 def right_weights(weights: Any, sheet: Worksheet) -> None:
     hint = "Take one row at a time: the sum, then f, then d − f, then the new weights."
-    expect(weights, after(sheet, error_correction), hint, mistakes=slips(sheet))
+    w0, w1, w2 = right = after(sheet, error_correction)
+    threshold = {"Your first number is the threshold θ. Give w0, which is −θ.": [-w0, w1, w2]}
+    expect(weights, right, hint, mistakes=slips(sheet) | threshold)
 
 
 # 3 and 4. Two rules that follow a gradient
 
-widrow = check.function("widrow_hoff", widrow_hoff, in_place="w", forbid=[perceptron])
+widrow = learning_rule(widrow_hoff)
 widrow.cases(
     "both labels",
     by_hand([0.5, 0, 0], [1, 2, 0], 1),
@@ -147,14 +183,12 @@ widrow.cases(
     hint="The whole change is multiplied by c.",
 )
 widrow.mistake("A label of 0 means a target of −1.", lambda w, x, d, c: w + c * (d - w @ x) * x)
-widrow.mistake(BACKWARDS, lambda w, x, d, c: 2 * w - widrow_hoff(w, x, d, c))
-widrow.mistake(NO_RATE, lambda w, x, d, c: widrow_hoff(w, x, d))
 widrow.mistake(
     "You thresholded the sum. This rule uses the sum itself as f.",
     lambda w, x, d, c: w + 2 * c * (d - (w @ x >= 0)) * x,
 )
 
-delta = check.function("generalised_delta", generalised_delta, in_place="w", forbid=[perceptron])
+delta = learning_rule(generalised_delta)
 delta.cases(
     "a sum of 0, where f is ½",
     by_hand([0, 0, 0], [1, 2, 0], 1),
@@ -180,33 +214,48 @@ delta.mistake(
     "Your sigmoid falls where it should rise. The exponent is minus the sum.",
     lambda w, x, d, c: 2 * w + generalised_delta(-w, x, d, c),
 )
-delta.mistake(BACKWARDS, lambda w, x, d, c: 2 * w - generalised_delta(w, x, d, c))
-delta.mistake(NO_RATE, lambda w, x, d, c: generalised_delta(w, x, d))
+delta.mistake(
+    "The sigmoid gives 0 to 1, so the target is d itself. Only Widrow-Hoff aims at −1.",
+    lambda w, x, d, c: generalised_delta(w, x, 2 * d - 1, c),
+)
+delta.mistake(
+    "`1 / 1 + e` means `(1 / 1) + e`. Put brackets round the whole of the denominator.",
+    lambda w, x, d, c: w + c * (d - (f := 1 + np.exp(-w @ x))) * f * (1 - f) * x,
+)
 
 
 # 5. The training loop
 
 
-def correction(w: Any, x: Any, d: int, c: float = 1) -> Array:
+def correction(w: Any, x: Any, label: int) -> Array:
     """The rule that the student's loop is given. It takes lists as well as arrays."""
-    return error_correction(np.asarray(w, dtype=float), np.asarray(x, dtype=float), d, c)
+    if np.ndim(x) != 1 or np.ndim(label) != 0:
+        raise ValueError("`rule` takes one row of X and one label at a time")
+    if np.shape(w) != np.shape(x):
+        raise ValueError("`rule` needs one weight for each column of X")
+    return error_correction(np.asarray(w, dtype=float), np.asarray(x, dtype=float), label)
+
+
+def bold_correction(w: Any, x: Any, label: int) -> Array:
+    """Twice the step, to see that the student's loop uses the rule that it is given."""
+    return correction(w, 2 * np.asarray(x), label)
 
 
 def train(
-    X: Array, d: Array, rule: Callable[..., Array], epochs: int, slip: str = ""
+    X: Array, d: Array, rule: Rule, epochs: int, done: Callable[[Array, Array], Any] | None = None
 ) -> tuple[Array, bool]:
+    """`done(before, w)` is a mistaken test for stopping, on the weights around an epoch."""
     w = np.zeros(X.shape[1])
     for _ in range(epochs):
-        before = w = 0 * w if slip == "restarts" else w
+        before = w
         for x, label in zip(X, d, strict=True):
             w = rule(w, x, label)
-        fires = X @ w > 0 if slip == "ties" else X @ w >= 0
-        if (w == before).all() if slip == "stands still" else (fires == d).all():
+        if done(before, w) if done else same(X @ w >= 0, d):
             return w, True
     return w, False
 
 
-def training_set(rng: Generator, converges: bool, rule: Callable[..., Array] = correction) -> Case:
+def training_set(rng: Generator, converges: bool, rule: Rule = correction) -> Case:
     """One that ends well clear of its last epoch, so that any sound test for stopping agrees."""
     while True:
         X = augment(rng.integers(-3, 4, (6, int(rng.integers(2, 4)))))
@@ -215,11 +264,6 @@ def training_set(rng: Generator, converges: bool, rule: Callable[..., Array] = c
         early, first = train(X, d, rule, epochs - 2)[1], train(X, d, rule, 1)[0]
         if done == early == converges and not same(w, first):
             return X, d, rule, epochs
-
-
-def bold_correction(w: Array, x: Array, d: int) -> Array:
-    """Another rule, to see that the student's loop uses the one that it is given."""
-    return correction(w, x, d, c=2)
 
 
 training = check.function(
@@ -232,6 +276,7 @@ training.cases(
     count=6,
     hint="Start from zeros. In each epoch, pass each example to the rule in turn, and keep the "
     "weights that it returns. Stop only when all of the examples are right.",
+    weight=2,
 )
 training.cases(
     "examples that cannot, and another rule",
@@ -245,26 +290,52 @@ training.mistake(
     lambda X, d, rule, epochs: (np.zeros(X.shape[1]), False),
 )
 training.mistake(
-    "You stop after one epoch. Is your `return` inside the loop over epochs?",
+    "Your weights are those after one epoch. Do you `return` too early, or go back to zeros in "
+    "every epoch?",
     lambda X, d, rule, epochs: train(X, d, rule, 1),
 )
 training.mistake(
-    "You go back to zero weights in every epoch. Start from zeros once.",
-    lambda X, d, rule, epochs: train(X, d, rule, epochs, "restarts"),
+    "You run one epoch too few. `range(epochs)` counts from 0.",
+    lambda X, d, rule, epochs: train(X, d, rule, epochs - 1),
+)
+training.mistake(
+    "Your weights are right, but you never notice. Compare each label with the unit's output, "
+    "0 or 1, and not with its weighted sum.",
+    lambda *case: (train(*case)[0], False),
 )
 training.mistake(
     "Your test for stopping counts a sum of exactly 0 as off. A tie fires.",
-    partial(train, slip="ties"),
+    lambda X, d, rule, epochs: train(X, d, rule, epochs, lambda _, w: same(X @ w > 0, d)),
 )
 training.mistake(
     "The same weights after an epoch do not mean success: on XOR the updates cancel out. Test "
     "whether every example is right.",
-    partial(train, slip="stands still"),
+    partial(train, done=same),
 )
 training.mistake(
     "You say that it converged even when the epochs ran out.",
-    lambda X, d, rule, epochs: (train(X, d, rule, epochs)[0], True),
+    lambda *case: (train(*case)[0], True),
 )
+
+
+def count_steps(loop: Callable[..., Any], X: Array, d: Array, epochs: int) -> int:
+    steps = 0
+
+    def rule(w: Any, x: Any, label: int) -> Array:
+        nonlocal steps
+        steps += 1
+        return correction(w, x, label)
+
+    loop(X, d, rule, epochs)
+    return steps
+
+
+@training.stage("it stops once it has learnt")
+def stops_early(loop: Handle, rng: Generator) -> None:
+    X, d, _, enough = training_set(rng, converges=True)
+    epochs = 10 * enough
+    if drive(count_steps, loop, X, d, epochs) >= epochs * len(X):
+        raise Wrong("You go on training when every example is right. Test after each epoch.")
 
 
 # 6. A feature that makes XOR separable
