@@ -33,6 +33,7 @@ slope.mistake(
 )
 slope.mistake("That is the slope of tanh.", lambda a: 1 - a**2)
 slope.mistake("Your slope is negative, but the sigmoid always rises.", lambda a: a * (a - 1))
+slope.mistake("`a * 1 - a` is always 0. Put brackets round 1 − a.", lambda a: 0 * a)
 
 
 def scores(rng: Generator, rows: int, offset: float = 0) -> Case:
@@ -45,7 +46,8 @@ softening.cases(
     (np.array([[0.0, 0.0], [0.0, 1.0]]),),
     draw=lambda rng: scores(rng, int(rng.integers(2, 5))),
     count=10,
-    hint="Take exp of each score, and divide by the sum of those in the same row.",
+    hint="Take exp of each score, and divide by the sum of those in the same row. A row's "
+    "`sum` or `max` needs `keepdims=True`, or NumPy lines it up with the columns.",
 )
 softening.cases(
     "very large and very small scores",
@@ -61,10 +63,6 @@ softening.mistake(
     lambda Z: softmax(Z.ravel()).reshape(Z.shape),
 )
 softening.mistake("Your columns add up to 1. Each row should.", lambda Z: softmax(Z.T).T)
-softening.mistake(
-    "Each column was divided by some row's sum. `keepdims=True` keeps the sums as a column.",
-    lambda Z: np.exp(np.clip(Z, -50, 50)) / np.exp(np.clip(Z, -50, 50)).sum(axis=1),
-)
 
 
 # 3. The forward pass
@@ -77,14 +75,26 @@ def random_network(rng: Generator, layers: int, m: int) -> tuple[list[Array], li
     return weights, biases, rng.normal(size=(m, sizes[0])).round(1)
 
 
-def network_of(weights: list[Array], biases: list[Array], **options: Any) -> mlp.MLP:
-    net = mlp.MLP([len(weights[0]), *(W.shape[1] for W in weights)], **options)
+def network_of(weights: list[Array], biases: list[Array]) -> mlp.MLP:
+    net = mlp.MLP([len(weights[0]), *(W.shape[1] for W in weights)])
     net.weights, net.biases = weights, biases
     return net
 
 
 def forward(weights: list[Array], biases: list[Array], X: Array) -> list[Array]:
     return network_of(weights, biases).forward(X)
+
+
+def with_layer(layer: Callable[[Array, Array, Array], Array]) -> Callable[..., list[Array]]:
+    """A forward pass whose layers compute `layer(a, W, b)`."""
+
+    def mistaken(weights: list[Array], biases: list[Array], X: Array) -> list[Array]:
+        a = [X]
+        for W, b in zip(weights, biases, strict=True):
+            a.append(layer(a[-1], W, b))
+        return a
+
+    return mistaken
 
 
 forwards = check.function("forward", forward, forbid=[mlp, forward])
@@ -97,6 +107,7 @@ forwards.cases(
 )
 forwards.cases(
     "any depth",
+    ([np.array([[1.0]]), np.array([[2.0]])], [np.zeros(1), -np.ones(1)], np.array([[0.0]])),
     draw=lambda rng: random_network(rng, int(rng.integers(2, 5)), 3),
     count=8,
     hint="Each layer takes the activations of the layer before it as its input.",
@@ -109,12 +120,18 @@ forwards.mistake(
     "Return a list of every layer, not just the output. The backward pass needs them all.",
     lambda *case: forward(*case)[-1],
 )
-forwards.mistake(
-    "You left out the biases.", lambda W, b, X: forward(W, [0 * part for part in b], X)
-)
+forwards.mistake("You left out the biases.", with_layer(lambda a, W, b: sigmoid(a @ W)))
 forwards.mistake(
     "You left out the sigmoid. Without it, any number of layers does no more than one.",
-    lambda W, b, X: network_of(W, b, hidden="linear", output="linear").forward(X),
+    with_layer(lambda a, W, b: a @ W + b),
+)
+forwards.mistake(
+    "The bias is part of the sum, so it goes inside the sigmoid.",
+    with_layer(lambda a, W, b: sigmoid(a @ W) + b),
+)
+forwards.mistake(
+    "The sums are the matrix product `a @ W`, in that order. `*` works element by element.",
+    with_layer(lambda a, W, b: sigmoid(a * W + b)),
 )
 
 
@@ -160,8 +177,9 @@ def two_numbers(answer: Any, chain: Chain) -> None:
 
 @chained.stage("the gradient for v")
 def gradient_for_v(answer: Any, chain: Chain) -> None:
-    right = gradients(chain)[0]
+    right, for_u = gradients(chain)
     slips = {
+        "That is the gradient for u. The one for v comes first.": for_u,
         "That is the way downhill. The gradient points uphill: it starts from y − d.": -right,
         "y − d is the gradient for y. Multiply by how much y changes with v.": error(chain),
     }
@@ -196,7 +214,26 @@ def after_forward(rng: Generator, layers: int, m: int) -> Case:
 
 
 def scaled(factor: Callable[[Array], float]) -> Callable[..., Any]:
+    """A backward pass whose gradients are all `factor(D)` times too large."""
     return lambda W, a, D: [[factor(D) * g for g in part] for part in backward(W, a, D)]
+
+
+def with_db(change: Callable[[Array, int], Any]) -> Callable[..., Any]:
+    """A backward pass that gives `change(gradient, m)` for each layer's biases."""
+
+    def mistaken(weights: list[Array], a: list[Array], D: Array) -> Case:
+        dW, db = backward(weights, a, D)
+        return dW, [change(gradient, len(D)) for gradient in db]
+
+    return mistaken
+
+
+def by_hand(weights: list[Any], a: list[Any], D: list[Any]) -> Case:
+    return (
+        [np.array(W, float) for W in weights],
+        [np.array(x, float) for x in a],
+        np.array(D, float),
+    )
 
 
 backwards = check.function(
@@ -204,19 +241,22 @@ backwards = check.function(
 )
 backwards.cases(
     "one layer, one example",
-    ([np.array([[0.0], [0.0]])], [np.array([[2.0, 4.0]]), np.array([[0.5]])], np.array([[1.0]])),
+    by_hand([[[0], [0]]], a=[[[2, 4]], [[0.5]]], D=[[1]]),
     draw=partial(after_forward, layers=1, m=1),
     count=6,
-    hint="δ is (y − D) y (1 − y). Then dW is a[0].T @ δ, and db is δ summed over the examples.",
+    hint="Here m, which is `len(D)`, is 1, so δ is (y − D) y (1 − y). Then dW is `a[0].T @ δ`, "
+    "and db is `δ.sum(axis=0)`.",
 )
 backwards.cases(
     "a batch",
+    by_hand([[[0]]], a=[[[2], [4]], [[0.5], [0.5]]], D=[[1], [1]]),
     draw=partial(after_forward, layers=1, m=3),
     count=6,
     hint="Divide δ by m, once. Then `a.T @ δ` and the sum of δ's rows are already means.",
 )
 backwards.cases(
     "hidden layers",
+    by_hand([[[0], [0]], [[2]]], a=[[[2, 4]], [[0.5]], [[0.5]]], D=[[1]]),
     draw=lambda rng: after_forward(rng, int(rng.integers(2, 5)), 3),
     count=8,
     hint="A hidden layer's δ is the next layer's δ @ W.T, times that hidden layer's a (1 − a).",
@@ -226,7 +266,23 @@ backwards.mistake("Your gradients have the wrong sign. Start from y − D.", sca
 backwards.mistake("You added the examples up. The loss is their mean, so divide by m.", scaled(len))
 backwards.mistake(
     "Your db is divided by m twice. δ already holds the 1/m, so add up its rows.",
-    lambda W, a, D: (backward(W, a, D)[0], [g / len(D) for g in backward(W, a, D)[1]]),
+    with_db(lambda gradient, m: gradient / m),
+)
+backwards.mistake(
+    "Each db should have the shape of its biases, (units,). Leave out `keepdims` here.",
+    with_db(lambda gradient, m: [gradient]),
+)
+backwards.mistake(
+    "You added up the whole of δ. `axis=0` gives one sum for each unit.",
+    with_db(lambda gradient, m: gradient.sum()),
+)
+backwards.mistake(
+    "You divide by the number of targets. m is the number of examples, `len(D)`.",
+    scaled(lambda D: 1 / D.shape[1]),
+)
+backwards.mistake(
+    "Your loop stops before layer 0. A `range` leaves out its end.",
+    lambda *case: [part[1:] for part in backward(*case)],
 )
 backwards.mistake(
     "You left out the slope of the output units, y (1 − y).",
@@ -263,6 +319,10 @@ def one_sided(loss: Callable[[Array], float], w: Array, eps: float) -> Array:
     return np.reshape([(loss(w + nudge) - loss(w)) / eps for nudge in nudges], w.shape)
 
 
+def each_alone(loss: Callable[[Array], float], w: Array, eps: float) -> Array:
+    return np.reshape([mlp.numerical_gradient(loss, one, eps) for one in w.flat], w.shape)
+
+
 checking = check.function("numerical_gradient", mlp.numerical_gradient, forbid=[mlp])
 checking.cases(
     "a vector of weights",
@@ -287,3 +347,17 @@ checking.mistake(
     "You nudged all of the weights at once. Nudge one at a time, to get a slope for each.",
     lambda loss, w, eps: (loss(w + eps) - loss(w - eps)) / (2 * eps),
 )
+checking.mistake(
+    "`/ 2 * eps` multiplies by eps. Put brackets round 2 eps.",
+    lambda loss, w, eps: eps**2 * mlp.numerical_gradient(loss, w, eps),
+)
+checking.mistake(
+    "Your two losses are always equal. `up = w` is another name for the same array: use "
+    "`w.copy()`.",
+    lambda loss, w, eps: 0 * w,
+)
+checking.mistake(
+    "After a nudge up, taking eps off only gets you back to the start. Take off 2 eps.",
+    lambda *case: one_sided(*case) / 2,
+)
+checking.mistake("Give `loss` the whole array, with just one element nudged.", each_alone)
