@@ -4,21 +4,21 @@ import random
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import Checks, Exercise, Handle, Wrong, require_callable
+from autograder.checks import Checks, Exercise, Handle, Wrong, require_callable, same
 from course.agents import mazes, productions, robots
 from course.agents.boundary import first_fault
 from course.agents.grid import MOVES, Maze, is_tight
 from course.agents.productions import ProductionSystem
 from course.agents.simulation import Robot, Run, simulate
 from course.exercises.tlu import as_unit, bits
-from course.networks import all_inputs, formulas, perceptron
+from course.networks import TLU, all_inputs, formulas, perceptron
 
 check = Checks()
 Case = tuple[Any, ...]
@@ -28,7 +28,7 @@ Case = tuple[Any, ...]
 
 sensing = check.function("features", lambda s: robots.wall_features(s), forbid=[robots])
 sensing.cases(
-    "one wall cell at a time",
+    "one or two wall cells",
     *((row,) for row in np.eye(8, dtype=int).tolist()),
     draw=lambda rng: (rng.permutation([1, 1, 0, 0, 0, 0, 0, 0]).tolist(),),
     hint="Each feature is on if either of its two sensors is.",
@@ -76,8 +76,7 @@ matching.cases(
     ([("1-", "east"), ("-1", "west"), ("--", "north")], [0, 1]),
     ([("1-", "east"), ("-1", "west"), ("--", "north")], [1, 1]),
     draw=partial(some_rules, letters="1-"),
-    hint="Go down the rules, and return at the first whose whole pattern fits. The pattern is text "
-    'and x holds numbers: "1" is not equal to 1.',
+    hint="Go down the rules, and return at the first whose whole pattern fits.",
 )
 matching.cases(
     "features that must be off",
@@ -97,11 +96,24 @@ matching.mistake(
     "You treat a dash like a 0. A dash fits whether the feature is on or off.",
     lambda rules, x: first_match([(p.replace("-", "0"), a) for p, a in rules], x),
 )
+matching.mistake(
+    'Only your dashes ever fit. The pattern is text and x holds numbers: "1" is not equal to 1.',
+    lambda rules, x: next(a for p, a in rules if set(p) == {"-"}),
+)
+matching.mistake(
+    "You accept a rule as soon as one of its characters fits. All of them must.",
+    lambda rules, x: next(a for p, a in rules if any(map(formulas.covers, p, map(str, x)))),
+)
+matching.mistake(
+    "Once one rule has failed, you find no other. If you keep a flag, set it afresh for each rule.",
+    lambda rules, x: first_match(rules[:1], x),
+)
 
 
 # 3, 4 and 6. Robots, judged by what they do
 
 NEVER_FIRES = "One of your rules can never fire, because earlier ones always match first."
+NO_MATCH = "End with an `else` rule, for when there is no wall nearby."
 BARE = Maze.parse("%%%%%%%\n%     %\n%     %\n%  P  %\n%     %\n%%%%%%%")
 
 
@@ -112,8 +124,12 @@ def drive_round(robot: Callable[[], Robot], rooms: Sequence[Maze], advice: str) 
         if fault := first_fault(run):
             system = getattr(robot(), "system", None)
             unused = [f"unreachable: {rule}" for rule in system.unreachable()] if system else []
+            if unused:
+                advice = NEVER_FIRES
+            elif run.outcome == "stopped" and not any(room.sense(run.cells[fault.step])):
+                advice = NO_MATCH
             raise Wrong(
-                f"Your robot {fault.what}. {NEVER_FIRES if unused else advice}",
+                f"Your robot {fault.what}. {advice}",
                 case="\n".join([_describe(run, fault.step), *unused[:5]]),
                 picture=partial(_draw, run, fault.step),
             )
@@ -133,31 +149,28 @@ def _draw(run: Run, step: int) -> Any:
     return robot_replay(run, trouble=step)
 
 
-@lru_cache(maxsize=64)
-def _rooms(seed: int, blocks: int) -> list[Maze]:
+def _rooms(rng: Generator, blocks: int) -> list[Maze]:
     """Each room twice: from a start beside a wall, and from anywhere."""
-    rng = np.random.default_rng(seed)
     rooms = [mazes.random_room(rng, size=12, blocks=blocks) for _ in range(4)]
     return rooms + [replace(r, start=r.reachable[rng.integers(len(r.reachable))]) for r in rooms]
 
 
 def add_driving_stages(
-    exercise: Exercise, build: Callable[[Any], Callable[[], Robot]], corners: str
+    exercise: Exercise, build: Callable[[Any], Callable[[], Robot]], walls: str, corners: str
 ) -> None:
+    """`walls` and `corners` are the advice for a robot that fails in each kind of room."""
+
     @exercise.stage("a robot", weight=0)
     def readable(answer: Any, rng: Generator) -> None:
         build(answer)
 
     @exercise.stage("an empty room")
     def empty(answer: Any, rng: Generator) -> None:
-        advice = "It should go straight until it meets a wall, and then go along it."
-        drive_round(build(answer), [BARE, *_rooms(int(rng.integers(2**62)), 0)], advice)
+        drive_round(build(answer), [BARE, *_rooms(rng, blocks=0)], walls)
 
     @exercise.stage("corners that stick out", weight=2)
     def furnished(answer: Any, rng: Generator) -> None:
-        drive_round(
-            build(answer), [mazes.PILLAR, mazes.HALL, *_rooms(int(rng.integers(2**62)), 5)], corners
-        )
+        drive_round(build(answer), [mazes.PILLAR, mazes.HALL, *_rooms(rng, blocks=5)], corners)
 
 
 def from_rules(kind: Callable[[str], Robot], text: Any) -> Callable[[], Robot]:
@@ -175,12 +188,18 @@ def from_rules(kind: Callable[[str], Robot], text: Any) -> Callable[[], Robot]:
 add_driving_stages(
     check.exercise("reactive_rules", stand_in=robots.REACTIVE_RULES),
     partial(from_rules, robots.Reactive),
-    "Which feature is still on just after it has passed a corner, and which way should it turn?",
+    walls="These features suit a robot that keeps the wall on its left. It should go on only "
+    "while the way ahead is free.",
+    corners="Which feature is still on just after it has passed a corner, and which way "
+    "should it turn?",
 )
 add_driving_stages(
     check.exercise("memory_rules", stand_in=robots.STATE_MACHINE_RULES),
     partial(from_rules, robots.StateMachine),
-    "Just past a corner it senses nothing, and only w1, w3, w5 or w7 says where the wall went.",
+    walls="It should go along a wall that it senses while the way ahead is free. Rules about "
+    "remembered walls come after those.",
+    corners="Just past a corner it senses nothing, and only w1, w3, w5 or w7 says where "
+    "the wall went.",
 )
 
 # What the teacher does beside a wall. In the open, a perceptron robot goes north by itself.
@@ -189,6 +208,8 @@ ACTIONS = [decision.action for decision in map(robots.Reactive(), map(tuple, PER
 
 
 def train(X: Any, d: Any) -> tuple[list[float], float]:
+    if np.shape(d) != (len(X),) or not set(d) <= {0, 1}:
+        raise ValueError("`train` needs a label of 0 or 1 for each row: was it this move or not?")
     unit = perceptron.train(X, np.asarray(d, dtype=int), epochs=60).unit
     return unit.weights.tolist(), unit.threshold
 
@@ -197,7 +218,7 @@ def train_robot(percepts: Any, actions: Sequence[str], train: Callable[..., Any]
     return {move: train(percepts, [action == move for action in actions]) for move in MOVES}
 
 
-def from_training(function: Handle) -> Callable[[], Robot]:
+def trained_units(function: Handle) -> dict[str, TLU]:
     pairs = require_callable(function)(PERCEPTS, ACTIONS, train)
     units = {move: as_unit(pairs.get(move), 8) for move in MOVES} if isinstance(pairs, dict) else {}
     taught = {move: unit for move, unit in units.items() if unit}
@@ -212,14 +233,26 @@ def from_training(function: Handle) -> Callable[[], Robot]:
             "All four units are the same. Each needs labels of its own: 1 where the teacher made "
             "that move, and 0 elsewhere."
         )
-    return partial(robots.PerceptronRobot, taught)
+    return taught
 
 
+teaching = check.exercise("train_robot", stand_in=train_robot, forbid=[robots, train_robot])
 add_driving_stages(
-    check.exercise("train_robot", stand_in=train_robot, forbid=[robots, train_robot]),
-    from_training,
-    "Was each unit trained on all of the percepts?",
+    teaching,
+    lambda function: partial(robots.PerceptronRobot, trained_units(function)),
+    walls="Is each unit's label 1 where the teacher made that move, and 0 elsewhere?",
+    corners="Was each unit trained on all of the percepts?",
 )
+
+
+@teaching.stage("each unit fires for its own move alone")
+def fires_alone(function: Handle, rng: Generator) -> None:
+    for move, unit in trained_units(function).items():
+        if not same(unit(PERCEPTS), [action == move for action in ACTIONS]):
+            raise Wrong(
+                f"Your robot gets round, but its {move} unit does not fire just when the teacher "
+                f"went {move}. Make the labels afresh for each move, from all of the percepts."
+            )
 
 
 # 5. Features with memory
@@ -229,7 +262,8 @@ remembering.cases(
     "the walls that it senses now",
     ([1, 0, 0, 1], [0, 0, 0, 0], None),
     draw=lambda rng: (bits(rng, 4), [0, 0, 0, 0], str(rng.choice(list(MOVES)))),
-    hint="w2, w4, w6 and w8 are the four sensors. They are every second item, from `w[1]`.",
+    hint="w2, w4, w6 and w8 are the four sensors. They are every second item, from `w[1]`. "
+    "The others are 0 if no wall was there before.",
 )
 remembering.cases(
     "the walls that it remembers",
@@ -247,9 +281,16 @@ remembering.mistake(
     "You ignore the last move. A wall to the north ends up north-west only after going east.",
     lambda now, before, moved: [w for pair in zip(before, now, strict=True) for w in pair],
 )
+WRONG_ORDER = "The features are in the wrong order. Remembered and sensed ones alternate."
 remembering.mistake(
-    "The features are in the wrong order. Remembered and sensed ones alternate: w1, w2, w3, …",
-    lambda now, *rest: [*now, *robots.remembered_features(now, *rest)[::2]],
+    WRONG_ORDER, lambda now, *rest: [*now, *robots.remembered_features(now, *rest)[::2]]
+)
+remembering.mistake(
+    WRONG_ORDER, lambda now, *rest: [*robots.remembered_features(now, *rest)[::2], *now]
+)
+remembering.mistake(
+    "At the start there is nothing to remember, but w2, w4, w6 and w8 still sense the walls.",
+    lambda now, before, moved: robots.remembered_features(now, before, moved) if moved else [0] * 8,
 )
 
 
