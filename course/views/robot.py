@@ -89,7 +89,8 @@ def robot_replay(run: Run, trouble: int | None = None) -> Replay:
         ]
         if n == trouble:
             shapes.append(Circle(*board.centre(cell), board.side * 0.8, edge=WRONG, line=4))
-        doing = f"Step {n + 1}: {decision.action}" + f". Dots left: {len(dots)}" * bool(maze.dots)
+        state = repr(run) if n + 1 == len(run.steps) else f"Dots left: {len(dots)}" * bool(dots)
+        doing = f"Step {n + 1}: {decision.action}. {state}".strip()
         frames.append(Frame(doing if decision.action else repr(run), shapes, traces))
     switches = {"show only its map": True} if mapping else {}
     poster = min(max(len(run.steps) - 1, 0) if trouble is None else trouble, len(frames) - 1)

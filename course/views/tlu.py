@@ -45,6 +45,11 @@ def draw_line(unit: TLU, target: BooleanFunction | None = None) -> Picture:
     w1, w2 = unit.weights
     equation = f"{number(w1)} x1 {'−' if w2 < 0 else '+'} {number(abs(w2))} x2"
     _plane(axes, [unit], wanted, f"fires where {equation} ≥ {number(unit.threshold)}")
+    if length := np.hypot(w1, w2):  # only its direction: the weights may be of any size
+        tip = 0.5 + 0.35 * unit.weights / length
+        arrow = {"arrowstyle": "-|>", "color": style.PURPLE, "linewidth": 2.5}
+        look = {"size": FONT_SIZE, "weight": "bold", "ha": "center", "va": "center"}
+        axes.annotate("w", tip, (0.5, 0.5), color=style.PURPLE, arrowprops=arrow, **look)
     x1, x2 = wrong.T
     axes.scatter(x1, x2, s=1500, facecolors="none", edgecolors=style.WRONG, linewidths=3, ls="--")
     return picture
