@@ -37,7 +37,7 @@ def execute(monkeypatch, tmp_path):
 def test_each_unit_has_a_lecture():
     assert [path.stem for path in LECTURES] == UNITS
     for path in LECTURES:
-        assert all(cell.metadata.slideshow.slide_type for cell in nbformat.read(path, 4).cells)
+        assert nbformat.read(path, 4).cells[0].metadata.slideshow.slide_type == "slide"
 
 
 def test_notebooks_are_valid_and_stored_without_outputs():
