@@ -1,13 +1,22 @@
 """The checks for assignment 05-srn."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import Checks, Handle, Wrong, drive, expect, require_callable, same
+from autograder.checks import (
+    Checks,
+    Handle,
+    Wrong,
+    drive,
+    expect,
+    form_hint,
+    require_callable,
+    same,
+)
 from autograder.checks.outcome import brief
 from course.agents import wrens
 from course.agents.wrens import SOUNDS, one_hot, rms_error
@@ -48,18 +57,25 @@ encoding.mistake(
     lambda sound, sounds: encode(sound, "abcd"),
 )
 encoding.mistake(
+    "You use the sound's place in the alphabet. Use its place in `sounds`.",
+    lambda sound, sounds: np.eye(len(sounds))[ord(sound) - ord("a")],
+)
+encoding.mistake(
     "Your 1 is one place too early. `index` already counts from 0.",
     lambda sound, sounds: np.roll(encode(sound, sounds), -1),
 )
+
+
+def output_and_target(rng: Generator) -> Case:
+    k = int(rng.integers(2, 6))
+    return rng.random(k).round(2), np.eye(k)[rng.integers(k)]
+
 
 scoring = check.function("trial_error", rms_error, forbid=[wrens])
 scoring.cases(
     "any outputs",
     (np.array([0.5, 0.5, 0.5, 0.5]), np.array([1.0, 0.0, 0.0, 0.0])),
-    draw=lambda rng: (
-        rng.random(n := int(rng.integers(2, 6))).round(2),
-        np.eye(n)[rng.integers(n)],
-    ),
+    draw=output_and_target,
     hint="Square each difference, take the mean, and then take the root.",
 )
 scoring.mistake("That is the mean square. Take its root.", lambda y, d: rms_error(y, d) ** 2)
@@ -68,23 +84,38 @@ scoring.mistake(
     "That is the mean size of the differences. Square them first, and take the root last.",
     lambda y, d: abs(y - d).mean(),
 )
+scoring.mistake(
+    "You take the mean before you square, so differences of opposite sign cancel.",
+    lambda y, d: abs((y - d).mean()),
+)
+scoring.mistake(
+    "You divide by k after taking the root. The 1/k belongs under the root.",
+    lambda y, d: np.linalg.norm(y - d) / len(y),
+)
 
 
 # 3. The network
 
 network = check.exercise("MySRN", forbid=[srn], stand_in=srn.SRN)
+CRASHES = {  # part of an error's message, and its usual cause
+    "truth value": "A target is an array, which `if` cannot test. Ask whether it `is not None`.",
+    "attribute 'context'": "Keep the context in `self.context`. A plain name is lost on return.",
+    "attribute 'sizes'": "Call `super().__init__` first, to build the layers.",
+    "has no len()": "`super().__init__` takes the three sizes as one list.",
+    "unhashable type: 'dict'": "Hand the options on with their stars, as `**options`.",
+    "scalar index": "`np.concatenate` takes one list of the arrays to join.",
+    "(2,) (3,)": "With arrays, `+` adds the elements. To join arrays, use `np.concatenate`.",
+}
 
 
 def stepped(kind: Any, sizes: Sequence[int], start: Case, trials: list[Case]) -> list[Case]:
     """A driver: each trial's output and context, from known weights."""
     net = kind(*sizes, rate=0.5)
     net.weights, net.biases = start
-    return [(np.array(net.step(x, target)), np.array(net.context)) for x, target in trials]
+    return [deepcopy((net.step(x, target), net.context)) for x, target in trials]
 
 
-def both(
-    kind: Handle, rng: Generator, count: int, learning: bool
-) -> tuple[list[Case], Any, list[Case]]:
+def traces(kind: Handle, rng: Generator, count: int, learning: bool) -> Case:
     """Some random trials, with the student's trace of them and the right one."""
     n, h, k = sizes = [int(size) for size in rng.choice([2, 3, 4], 3)]
     model = MLP([n + h, h, k], spread=1, seed=int(rng.integers(2**31)))
@@ -93,18 +124,14 @@ def both(
         for _ in range(count)
     ]
     start = model.weights, model.biases
-    trace = drive(stepped, kind, sizes, start, trials)
-    if not (
-        isinstance(trace, list)
-        and len(trace) == count
-        and all(isinstance(t, tuple) and len(t) == 2 for t in trace)
-    ):
-        raise Wrong("`step` should return the outputs, and keep `self.context` up to date.")
-    return trials, trace, stepped(srn.SRN, sizes, start, trials)
+    return (
+        trials,
+        drive(stepped, kind, sizes, start, trials),
+        stepped(srn.SRN, sizes, start, trials),
+    )
 
 
-@network.stage("the enlarged input layer", weight=0)
-def enlarged(kind: Handle, rng: Generator) -> None:
+def build_and_step(kind: Handle) -> None:
     net = require_callable(kind)(2, 3, 4)
     slips = {"The input layer needs room for the context: a unit for each hidden unit.": [2, 3, 4]}
     hint = "The layers are the inputs plus the context, then the hidden units, then the outputs."
@@ -116,18 +143,32 @@ def enlarged(kind: Handle, rng: Generator) -> None:
     net.step(np.zeros(2), np.zeros(4))
 
 
+@network.stage("a network that runs", weight=0)
+def runs(kind: Handle, rng: Generator) -> None:
+    try:
+        build_and_step(kind)
+    except Wrong as wrong:
+        error = " ".join(wrong.details())
+        wrong.hint = next((hint for part, hint in CRASHES.items() if part in error), wrong.hint)
+        raise
+
+
 @network.stage("the first trial")
 def first_trial(kind: Handle, rng: Generator) -> None:
     for _ in range(3):
-        trials, trace, right = both(kind, rng, 1, learning=False)
-        hint = "Return the output layer's activations. The input is x first, and then the context."
-        expect(trace[0][0], right[0][0], hint, case=f"step({brief(trials[0][0])})")
+        [(x, _)], [(y, _)], [(right_y, _)] = traces(kind, rng, 1, learning=False)
+        hint = (
+            "`step` should return the output layer's activations, `a[2]`, and nothing else."
+            if form_hint(y, right_y)
+            else "Show the network x first, and then the context. Its outputs are `a[2]`."
+        )
+        expect(y, right_y, hint, case=f"step({brief(x)})")
 
 
 @network.stage("the context copy", weight=2)
 def context_copy(kind: Handle, rng: Generator) -> None:
     for count in (1, 3, 3, 3):  # a context of the wrong size would break a second trial
-        _, trace, right = both(kind, rng, count, learning=False)
+        _, trace, right = traces(kind, rng, count, learning=False)
         for n, ((y, context), (right_y, hidden)) in enumerate(zip(trace, right, strict=True), 1):
             hint = "This trial ignores the context that the last left. Do you clear it every trial?"
             expect(y, right_y, hint, case=f"the output of trial {n}")
@@ -143,7 +184,7 @@ def context_copy(kind: Handle, rng: Generator) -> None:
 @network.stage("learning", weight=2)
 def learning(kind: Handle, rng: Generator) -> None:
     for _ in range(4):
-        _, trace, right = both(kind, rng, 4, learning=True)
+        _, trace, right = traces(kind, rng, 4, learning=True)
         hint = (
             "When there is a target, call `self.learn(a, target)` once, on this trial's forward "
             "pass. Return and copy the activations from before it learnt."
@@ -182,18 +223,11 @@ def listened(kind: Any, sounds: Sounds) -> list[Case]:
 
 def follow(kind: Handle, sounds: Sounds) -> None:
     trace, right = drive(listened, kind, sounds), listened(wrens.Wren, sounds)
-    if not (
-        isinstance(trace, list)
-        and len(trace) == len(right)
-        and all(isinstance(t, tuple) and len(t) == 2 for t in trace)
-    ):
-        raise Wrong("`hear` should return a prediction, or None.")
-    for n, ((trials, returned), (right_trials, prediction)) in enumerate(
-        zip(trace, right, strict=True)
-    ):
-        case = f"on the last of {list(sounds[: n + 1])}"
+    for n, (step, right_step) in enumerate(zip(trace, right, strict=True), 1):
+        (trials, returned), (right_trials, prediction) = step, right_step
+        case = f"on the last of {list(sounds[:n])}"
         if not same(trials, right_trials):
-            hint = misheard(trials, sounds[: n + 1])
+            hint = misheard(trials, sounds[:n])
             raise Wrong(
                 hint, case=f"{case}, her (input, target) pairs", yours=trials, expected=right_trials
             )
@@ -214,6 +248,15 @@ def misheard(trials: Any, sounds: Sounds) -> str:
         return "She trains across a silence, from one visit to the next. Forget the last sound."
     if not earlier or earlier[-1] is None:
         return "The first sound of a visit follows nothing, so there is no trial yet. Just keep it."
+    match trials:
+        case []:
+            return "She has heard two sounds in a row, but runs no trial. Is `self.last` kept?"
+        case [(_, None)]:
+            return "Without a target she learns nothing. Give `step` the new sound as well."
+        case [trial] if same(trial, (last, now)):
+            return "The network needs numbers, not letters. Pass each sound through `one_hot`."
+        case [(_, target)] if same(target, this):
+            return "Her input is not the last sound. Do you keep this sound before you `return`?"
     return "Run one trial, from the last sound to this one. Then keep this sound for the next step."
 
 
@@ -242,19 +285,24 @@ def silences(kind: Handle, rng: Generator) -> None:
 # 5. The best that any wren could do
 
 
-def next_sound(heard: str, songs: Sequence[str], wrap: bool = True) -> dict[str, float]:
-    followers: Counter[str] = Counter()
-    for song in songs:
-        sung = song * (len(heard) + 1) if wrap else song
-        for start in range(len(song)):
-            if sung.startswith(heard, start) and start + len(heard) < len(sung):
-                followers[sung[start + len(heard)]] += 1
-    return {sound: count / followers.total() for sound, count in followers.items()}
+def followers(heard: str, song: str, repeats: bool = True) -> str:
+    """The sound that comes next, for each place in the song at which `heard` fits."""
+    sung, n = song * (len(heard) + 1) if repeats else song, len(heard)
+    return "".join(sung[i + n : i + n + 1] for i in range(len(song)) if sung[i : i + n] == heard)
 
 
-def ideal(heard: str, songs: Sequence[str], wrap: bool = True) -> list[float]:
-    chances = next_sound(heard, songs, wrap)
-    return [chances.get(sound, 0.0) for sound in SOUNDS]
+def counts(sounds: Iterable[str]) -> Array:
+    text = "".join(sounds)
+    return np.array([text.count(sound) for sound in SOUNDS])
+
+
+def chances(sounds: Iterable[str]) -> Array:
+    tally = counts(sounds)
+    return np.asarray(tally / max(tally.sum(), 1))
+
+
+def best_guess(heard: str, songs: Sequence[str]) -> Array:
+    return chances(followers(heard, song) for song in songs)
 
 
 def part_of_a_song(rng: Generator, lengths: list[int]) -> Case:
@@ -264,9 +312,7 @@ def part_of_a_song(rng: Generator, lengths: list[int]) -> Case:
     return (songs[0] * 5)[start : start + int(rng.choice(lengths))], songs
 
 
-guessing = check.function(
-    "best_guess", lambda heard, songs: ideal(heard, songs), forbid=[ideal, next_sound]
-)
+guessing = check.function("best_guess", best_guess, forbid=[best_guess, followers])
 guessing.cases(
     "after one sound",
     ("a", ["abc", "adb"]),
@@ -284,9 +330,21 @@ guessing.cases(
 )
 guessing.mistake(
     "You use only the last sound, as a network without context would. Use all that she has heard.",
-    lambda heard, songs: ideal(heard[-1], songs),
+    lambda heard, songs: best_guess(heard[-1], songs),
 )
 guessing.mistake(
     "A song repeats, so its last sound is followed by its first.",
-    lambda heard, songs: ideal(heard, songs, wrap=False),
+    lambda heard, songs: chances(followers(heard, song, repeats=False) for song in songs),
+)
+guessing.mistake(
+    "Those are counts. To make them probabilities, divide by the total.",
+    lambda heard, songs: counts(followers(heard, song) for song in songs),
+)
+guessing.mistake(
+    "You stop at the first place in each song where `heard` fits. Count every place.",
+    lambda heard, songs: chances(followers(heard, song)[:1] for song in songs),
+)
+guessing.mistake(
+    "You give every possible sound the same chance. One that follows twice is twice as likely.",
+    lambda heard, songs: chances({sound for song in songs for sound in followers(heard, song)}),
 )
