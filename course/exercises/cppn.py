@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from autograder.checks import Checks, Wrong
+from autograder.checks import Checks, Handle, Wrong, form_hint, require_callable
 from course.evolution import network, operators, pictures
 from course.evolution.genome import Array, Links
+from course.evolution.operators import split_link
 from course.exercises.genes import Case, children, some_links, weight
 
 check = Checks()
 
 
-# 1. Coordinates
+# 1. The warm-up
 
 
 def pixel_grid(rows: int, columns: int) -> Array:
@@ -42,6 +44,14 @@ grid.mistake("Yours run from 0 to 1. Start at −1.", lambda r, c: (pixel_grid(r
 grid.mistake(
     "Rows and columns are swapped: a row has `columns` pixels.", lambda r, c: pixel_grid(c, r)
 )
+grid.mistake(
+    "Those are the values along the two edges. `np.meshgrid` repeats them for every pixel.",
+    lambda r, c: (np.linspace(-1, 1, c), np.linspace(-1, 1, r)),
+)
+grid.mistake(
+    "Yours stop one step short of 1. `np.linspace` includes both ends.",
+    lambda r, c: np.meshgrid(2 * np.arange(c) / c - 1, 2 * np.arange(r) / r - 1),
+)
 
 
 # 2. Composing a pattern
@@ -51,33 +61,52 @@ def wallpaper(x: Array, y: Array, period: float) -> Array:
     return x * x + np.sin(2 * np.pi * y / period)
 
 
-def probes(rng: Generator) -> Case:
-    """Rows of points: some anywhere, their mirror images, and those one period down."""
-    x, y, period = rng.uniform(0, 1, 200), rng.uniform(-1, 0, 200), round(rng.uniform(0.3, 0.9), 3)
-    xs = [x, -x, x, x[::-1], x, x, x]  # then at another x, and a fraction of a period down
-    ys = [y, y, y + period, y, y + period / 2, y + period / 3, y + period / 5]
-    return np.array(xs), np.array(ys), period
+ROWS = 2 * 3 * 5 * 7  # in one period, so that a half, a third and so on are whole rows
+designing = check.exercise("wallpaper", forbid=[wallpaper], stand_in=wallpaper)
 
 
-def judge_wallpaper(yours: Any, x: Array, y: Array, period: float) -> str | None:
-    try:
-        values = np.array(yours, dtype=float)
-    except (TypeError, ValueError):
-        values = np.zeros(0)
-    if values.shape != x.shape or not np.isfinite(values).all():
-        return "Return an array of finite numbers with the shape of x."
-    mirrored, repeated, ignores_x, *sooner = (np.allclose(v, values[0]) for v in values[1:])
-    if not mirrored:
-        return "The left is not a mirror image of the right. Pass x through an even function first."
-    if not repeated:
+def painted(design: Handle, x: Array, y: Array, period: float) -> Array:
+    yours = require_callable(design)(x, y, period)
+    if hint := form_hint(yours, x):
+        raise Wrong(hint, case=f"x and y have shape {x.shape}", yours=yours)
+    if not np.isfinite(yours).all():
+        raise Wrong("Some of your values are infinite, or are not numbers.")
+    return np.array(yours, dtype=float)
+
+
+@designing.stage("shape and type", weight=0)
+def is_a_picture(design: Handle, rng: Generator) -> None:
+    x, y = 0.9 * pixel_grid(4, 6)
+    painted(design, x, y, 0.5)
+
+
+@designing.stage("symmetry and repetition")
+def is_a_wallpaper(design: Handle, rng: Generator) -> None:
+    for period in rng.uniform(0.3, 0.9, 2).round(3).tolist():
+        # The random offsets keep pixels off the edges of stripes, where rounding would decide.
+        right = (np.arange(20) + rng.random(20)) / 20
+        down = (np.arange(2 * ROWS) + rng.random()) * period / ROWS - 1
+        x, y = np.meshgrid([*-right[::-1], *right], down)
+        if hint := flaw(painted(design, x, y, period)):
+            raise Wrong(hint, case=f"period = {period}")
+
+
+def flaw(ink: Array) -> str | None:
+    """What is wrong with a picture that is two periods high, if anything."""
+    if not np.allclose(ink, ink[:, ::-1]):
+        return (
+            "The left is not a mirror image of the right. Pass x first through an even function, "
+            "one with f(−x) = f(x)."
+        )
+    if not np.allclose(ink[:ROWS], ink[ROWS:]):
         return "It does not repeat after `period`. A sine repeats when its argument grows by 2π."
-    if any(sooner):
-        return "It repeats sooner than `period`, or does not change with y at all."
-    return "It does not change from left to right. Use x too." if ignores_x else None
-
-
-paper = check.function("wallpaper", wallpaper, judge=judge_wallpaper, forbid=[wallpaper])
-paper.cases("symmetry and repetition", draw=probes, count=3)
+    if np.allclose(ink, ink[0]):
+        return "It does not change from top to bottom. Use y too."
+    if any(np.allclose(ink, np.roll(ink, ROWS // n, axis=0)) for n in (2, 3, 5, 7)):
+        return "It repeats sooner than `period`. Note that |sin| and sin² repeat after only π."
+    if np.allclose(ink, ink[:, :1]):
+        return "It does not change from left to right. Use x too."
+    return None
 
 
 # 3 and 4. Evaluating a graph
@@ -89,13 +118,18 @@ def evaluation_order(nodes: list[int], links: Links) -> list[int]:
 
 
 def judge_order(order: Any, nodes: list[int], links: Links) -> str | None:
-    listed = list(order) if isinstance(order, list | tuple | np.ndarray) else []
-    if len(listed) != len(nodes) or any(node not in listed for node in nodes):
-        return "Return a list with each of `nodes` exactly once, and no input nodes."
-    inner = [(a, b) for a, b, _, on in links.values() if on and a in nodes]
-    late = [listed.index(a) > listed.index(b) for a, b in inner]
-    hint = "A node comes before one that it needs. It must wait for all of its sources."
-    return hint if any(late) else None
+    if not isinstance(order, list | tuple | np.ndarray) or not all(map(np.isscalar, order)):
+        return "Return one flat list of nodes."
+    listed = list(order)
+    if set(listed) - set(nodes):
+        return "Return only the nodes in `nodes`, and no input nodes."
+    if len(set(listed)) < len(listed):
+        return "A node is in your list twice. Once it has its place, pass over it."
+    if len(listed) < len(nodes):
+        return "Some nodes are missing. One pass is not enough: go round until all have a place."
+    if any(a in nodes and listed.index(a) > listed.index(b) for a, b, _, _ in links.values()):
+        return "A node comes before one that it needs. It must wait for all of its sources."
+    return None
 
 
 def graph(rng: Generator, count: int, on: float) -> tuple[list[int], Links]:
@@ -124,25 +158,43 @@ def evaluate(order: list[int], functions: Functions, links: Links, values: dict[
     return values
 
 
-def graph_and_inputs(rng: Generator, on: float) -> Case:
+def never_reset(order: list[int], functions: Functions, links: Links, values: Any) -> Any:
+    total = 0
+    for node in order:
+        total = total + sum(w * values[a] for a, b, w, on in links.values() if on and b == node)
+        values[node] = functions[node](total)
+    return values
+
+
+def graph_and_inputs(rng: Generator, on: float, pixels: int = 0) -> Case:
     nodes, links = graph(rng, 8, on)
     functions = {node: (np.sin, np.cos, np.tanh)[rng.integers(3)] for node in nodes}
-    values = {a: weight(rng) for a, _, _, _ in links.values() if a not in nodes}
+    inputs = [a for a, _, _, _ in links.values() if a not in nodes]
+    values = {a: rng.normal(size=pixels).round(2) if pixels else weight(rng) for a in inputs}
     return evaluation_order(nodes, links), functions, links, values
 
 
+SQUARES = dict.fromkeys([4, 5, 6], np.square)
 evaluating = check.function("evaluate", evaluate, forbid=[network, evaluate])
 evaluating.cases(
     "every link enabled",
-    ([6, 5, 4], dict.fromkeys([4, 5, 6], np.square), CHAIN, {1: 0.5}),
+    ([6, 5, 4], SQUARES, CHAIN, {1: 0.5}),
     draw=lambda rng: graph_and_inputs(rng, 1),
     hint="Add up weight × value over all of the links into a node, and then apply its function.",
-    weight=2,
+    weight=3,
 )
 evaluating.cases(
     "disabled links",
     draw=lambda rng: graph_and_inputs(rng, 0.6),
     hint="Skip disabled links. A node with no enabled link has the sum 0, so its value is f(0).",
+    weight=2,
+)
+evaluating.cases(
+    "arrays of pixels",
+    ([6, 5, 4], SQUARES, CHAIN, {1: np.array([0.5, 0.0])}),
+    draw=lambda rng: graph_and_inputs(rng, 1, pixels=3),
+    hint="Each pixel has a sum of its own. Add with `+`, since `np.sum` adds up the pixels too.",
+    count=10,
 )
 evaluating.mistake(
     "You count disabled links too. They stay in the genome, but carry no signal.",
@@ -150,11 +202,24 @@ evaluating.mistake(
 )
 evaluating.mistake(
     "You store the weighted sum. Pass it through the node's function first.",
-    lambda o, f, g, v: evaluate(o, dict.fromkeys(f, float), g, v),
+    lambda o, f, g, v: evaluate(o, dict.fromkeys(f, np.positive), g, v),
 )
 evaluating.mistake(
     "You add up the sources without multiplying each by its link's weight.",
     lambda o, f, g, v: evaluate(o, f, {n: (a, b, 1, on) for n, (a, b, _, on) in g.items()}, v),
+)
+evaluating.mistake(
+    "Each link overwrites the one before. Add up all of the links into a node.",
+    lambda o, f, g, v: evaluate(o, f, {gene[1]: gene for gene in g.values() if gene[3]}, v),
+)
+evaluating.mistake("Your sum carries over. Start it at 0 again for each node.", never_reset)
+evaluating.mistake(
+    "You stop after the first node. Is your `return` inside the loop?",
+    lambda o, f, g, v: evaluate(o[:1], f, g, v),
+)
+evaluating.mistake(
+    "The inputs are missing from your dict. Return their values too.",
+    lambda o, f, g, v: {n: value for n, value in evaluate(o, f, g, v).items() if n in o},
 )
 
 
@@ -163,51 +228,59 @@ evaluating.mistake(
 mutating = check.exercise("mutate_weights", forbid=[operators], stand_in=operators.mutate_weights)
 
 
-def mutated_weights(mutate: Any, rng: Generator, times: int) -> tuple[Array, Array, float]:
-    """The parent's weights, far from 0, the children's, shape (times, 5), and the size used."""
+def changes(mutate: Handle, rng: Generator, times: int) -> tuple[Array, NDArray[np.bool_]]:
+    """Each nudge or replacement in units of `size`, and which are replacements. Shape (times, 5).
+
+    The parent's weights are far from 0, so a weight near 0 must have been replaced.
+    """
     size = round(rng.uniform(0.2, 0.7), 2)
-    parent = {n: (a, b, w + 8, on) for n, (a, b, w, on) in some_links(rng, 5, on=0.5).items()}
+    genes = enumerate(some_links(rng, 5).items())
+    parent = {n: (a, b, round(w + 20, 2), i % 2 == 0) for i, (n, (a, b, w, _)) in genes}
     wiring = {n: (a, b, on) for n, (a, b, _, on) in parent.items()}
     litter = children(mutate, (parent, size), rng, times)
     for child in litter:
         if {n: (a, b, on) for n, (a, b, _, on) in child.items()} != wiring:
             hint = "Keep every gene, with its number, its ends and its switch. Only weights change."
             raise Wrong(hint, case=f"links = {parent}", yours=child)
-    table = np.array([[genes[n][2] for n in parent] for genes in [parent, *litter]])
-    return table[0], table[1:], size
+    old = np.array([gene[2] for gene in parent.values()])
+    new = np.array([[child[n][2] for n in parent] for child in litter])
+    replaced = abs(new) < 10
+    return np.where(replaced, new, new - old) / size, replaced
 
 
 @mutating.stage("the same genes", weight=0)
-def keeps_the_genes(mutate: Any, rng: Generator) -> None:
-    mutated_weights(mutate, rng, 2)
+def keeps_the_genes(mutate: Handle, rng: Generator) -> None:
+    changes(mutate, rng, 2)
 
 
 @mutating.stage("nudges", weight=2)
-def nudges(mutate: Any, rng: Generator) -> None:
-    old, new, size = mutated_weights(mutate, rng, 200)
-    replaced = abs(new) <= size
-    steps = np.where(replaced, new, new - old) / size
+def nudges(mutate: Handle, rng: Generator) -> None:
+    steps, replaced = changes(mutate, rng, 200)
+    nudged = steps[~replaced]
     if replaced.mean() > 0.5:
         raise Wrong("You replace most weights. Nine times in ten, add to the old weight.")
-    if not (abs(steps) <= 1 + 1e-9).all():
+    if not abs(nudged).max() <= 1 + 1e-9:
         raise Wrong("A weight moved by more than `size`. Use `rng.uniform(-size, size)`.")
-    if (steps == 0).mean() > 0.02:
-        raise Wrong("Some weights did not change. Every gene mutates, disabled ones too.")
-    if steps[~replaced].min() > -0.9 or steps[~replaced].max() < 0.9:
+    if (nudged == 0).mean() > 0.02:
+        raise Wrong(
+            "Some weights did not change. Each is either nudged or replaced, disabled ones too."
+        )
+    if nudged.min() > -0.9 or nudged.max() < 0.9:
         raise Wrong("The nudges should cover the whole range, from −size to size.")
     if np.isclose(steps[:, 0], steps[:, 1]).mean() > 0.5:
         raise Wrong("All of a child's weights moved together. Draw a new number for each gene.")
 
 
 @mutating.stage("one in ten replaced")
-def replaces(mutate: Any, rng: Generator) -> None:
-    _, new, size = mutated_weights(mutate, rng, 600)
-    replaced = abs(new) <= size
+def replaces(mutate: Handle, rng: Generator) -> None:
+    steps, replaced = changes(mutate, rng, 600)
     if not 0.065 < replaced.mean() < 0.135:  # six standard deviations either way
         hint = "One weight in ten should be replaced by a number from −size to size."
         raise Wrong(hint, yours=f"{replaced.mean():.0%}", expected="10%")
     if replaced.all(axis=1).mean() > 0.03:
         raise Wrong("You replace all of a child's weights or none. Decide for each gene.")
+    if abs(steps[replaced]).max() > 1 + 1e-9 or np.ptp(steps[replaced]) < 1.5:
+        raise Wrong("Draw a replacement as you draw a nudge: evenly from −size to size.")
 
 
 # 6. Adding a node
@@ -220,12 +293,12 @@ def link_to_split(rng: Generator) -> Case:
     return links, number, node, first, first + int(rng.integers(1, 4))
 
 
-def slip(change: Callable[[Links, int, int, int], Links]) -> Callable[..., Links]:
-    """A mistake, as a change to the right child."""
-    return lambda g, n, node, i, j: change(operators.split_link(g, n, node, i, j), n, i, j)
+def weights_swapped(links: Links, number: int, node: int, first: int, second: int) -> Links:
+    a, b, w, _ = links[number]
+    return links | {number: (a, b, w, False), first: (a, node, w, True), second: (node, b, 1, True)}
 
 
-splitting = check.function("split_link", operators.split_link, forbid=[operators])
+splitting = check.function("split_link", split_link, forbid=[operators])
 splitting.cases(
     "any link",
     ({0: (1, 4, -2.5, True)}, 0, 5, 1, 2),
@@ -234,13 +307,17 @@ splitting.cases(
 )
 splitting.mistake(
     "The old link is still enabled, so its signal now arrives twice.",
-    slip(lambda g, n, i, j: g | {n: (*g[n][:3], True)}),
+    lambda g, n, *new: split_link(g, n, *new) | {n: g[n]},
 )
 splitting.mistake(
-    "You deleted the old gene. Keep it, disabled: crossover needs it to line genomes up.",
-    slip(lambda g, n, i, j: {k: gene for k, gene in g.items() if k != n}),
+    "You deleted the old gene. Keep it, disabled: lecture 7 uses it to line genomes up.",
+    lambda g, n, *new: {k: gene for k, gene in split_link(g, n, *new).items() if k != n},
 )
 splitting.mistake(
     "The weights are swapped: 1 goes into the new node, and the old weight comes out of it.",
-    slip(lambda g, n, i, j: g | {i: (*g[i][:2], g[j][2], True), j: (*g[j][:2], 1.0, True)}),
+    weights_swapped,
+)
+splitting.mistake(
+    "Your child has only three genes. Start from a copy of `links`, to keep all other genes.",
+    lambda g, n, *new: split_link({n: g[n]}, n, *new),
 )

@@ -11,6 +11,11 @@ from course.evolution.genome import Links
 
 Case = tuple[Any, ...]
 NOT_LINKS = "Return a dict from innovation numbers to genes `(source, target, weight, enabled)`."
+CRASHES = {  # part of an error's message, and its usual cause
+    "Random": "`rng` is Python's `random.Random`, not NumPy's generator. Draw one number at a "
+    "time, with `rng.random()` or `rng.uniform(a, b)`.",
+    "'tuple' object": "A gene is a tuple, which cannot be changed. Make a new one.",
+}
 
 
 def weight(rng: Generator) -> float:
@@ -43,7 +48,12 @@ def repeat(operator: Callable[..., Any], case: Case, seed: int, times: int) -> l
 
 
 def children(operator: Any, case: Case, rng: Generator, times: int) -> list[Links]:
-    trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
+    try:
+        trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
+    except Wrong as wrong:
+        error = " ".join(wrong.details())
+        wrong.hint = next((hint for part, hint in CRASHES.items() if part in error), wrong.hint)
+        raise
     if not isinstance(trace, list) or len(trace) != times:
         raise Wrong(NOT_LINKS)
     return [read_links(child) for child in trace]
