@@ -1,14 +1,15 @@
 """The checks for assignment 07-neat."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import Checks, Wrong
-from course.evolution import hyperneat, novelty, operators
+from autograder.checks import Checks, Handle, Wrong
+from course.evolution import novelty, operators
 from course.evolution.genome import Array, Links
+from course.evolution.hyperneat import query
+from course.evolution.operators import distance, makes_cycle, shares
 from course.exercises.genes import Case, children, some_links, weight
 
 check = Checks()
@@ -21,8 +22,17 @@ def new_link(rng: Generator, on: float) -> Case:
     return some_links(rng, 8, nodes=6, on=on), *rng.permutation(6)[:2].tolist()
 
 
+def one_pass(links: Links, source: int, target: int) -> bool:
+    reached = {target}
+    for a, b, _, _ in links.values():
+        if a in reached:
+            reached.add(b)
+    return source in reached
+
+
+ONE_LINK = "You look only one link ahead. A cycle can pass through many nodes."
 CHAIN = {0: (1, 2, 1.0, True), 1: (2, 3, 1.0, True), 2: (3, 4, 1.0, True)}
-cycle = check.function("makes_cycle", operators.makes_cycle, forbid=[operators])
+cycle = check.function("makes_cycle", makes_cycle, forbid=[operators])
 cycle.cases(
     "paths of any length",
     (CHAIN, 2, 1),
@@ -39,13 +49,27 @@ cycle.cases(
     hint="A link from a node to itself is a cycle, and disabled links count like any other.",
     count=60,
 )
-cycle.mistake(
-    "You look only one link ahead. A cycle can pass through many nodes.",
-    lambda g, s, t: any(gene[:2] == (t, s) for gene in g.values()),
-)
+cycle.mistake(ONE_LINK, lambda g, s, t: (t, s) in [gene[:2] for gene in g.values()])
+cycle.mistake(ONE_LINK, lambda g, s, t: (t, s) in [gene[:2] for gene in g.values()] or s == t)
 cycle.mistake(
     "You search the wrong way. The new link closes a loop if its target leads to its source.",
-    lambda g, s, t: operators.makes_cycle(g, t, s),
+    lambda g, s, t: makes_cycle(g, t, s),
+)
+cycle.mistake(
+    "One pass over the genes is not enough, since they come in any order. Go round again until "
+    "you reach no new node.",
+    one_pass,
+)
+cycle.mistake(
+    "You skip disabled links. They count, since a child may get them back.",
+    lambda g, s, t: makes_cycle({n: gene for n, gene in g.items() if gene[3]}, s, t),
+)
+cycle.mistake(
+    "A link from a node to itself is a cycle too.", lambda g, s, t: s != t and makes_cycle(g, s, t)
+)
+cycle.mistake(
+    "When there is no cycle, your function gives back nothing. End it with `return False`.",
+    lambda g, s, t: makes_cycle(g, s, t) or None,
 )
 
 
@@ -64,7 +88,6 @@ def pair(rng: Generator, first: slice, second: slice) -> Case:
     return *relatives(rng, first, second, 0.8), *(abs(weight(rng)) for _ in range(3))
 
 
-distance = operators.distance
 A = {1: (1, 4, 1.0, True), 2: (2, 4, 2.0, True), 4: (3, 4, 1.0, True)}
 B = {1: (1, 4, 2.0, True), 2: (2, 4, -1.0, True), 3: (1, 5, 1.0, True), 5: (5, 4, 1.0, True)}
 measuring = check.function("distance", distance, forbid=[operators])
@@ -79,7 +102,8 @@ measuring.cases(
     (A, B, 100, 10, 1),
     (B, A, 100, 10, 1),
     draw=lambda rng: pair(rng, slice(6), slice(3, 10)),
-    hint="Look at both genomes. An unmatched gene is excess if it is past the other's last number.",
+    hint="An unmatched gene is excess if its number is above the other genome's highest. That "
+    "need not be the last in the dict, nor its length.",
     weight=2,
 )
 measuring.cases(
@@ -95,14 +119,42 @@ measuring.mistake(
     "You add up the differences in weight. W̄ is their mean.",
     lambda a, b, c1, c2, c3: distance(a, b, c1, c2, c3 * len(a.keys() & b.keys())),
 )
+measuring.mistake(
+    "You count only the genes that `a` has and `b` lacks. Look at both genomes.",
+    lambda a, b, c1, c2, c3: (
+        distance(a, b, 0, 0, c3) + sum(c1 if n > max(b) else c2 for n in a if n not in b)
+    ),
+)
+measuring.mistake(
+    "You count each excess gene as disjoint too. An unmatched gene is one or the other.",
+    lambda a, b, c1, c2, c3: distance(a, b, c1 + c2, c2, c3),
+)
+measuring.mistake(
+    "You never find an excess gene. Compare its number with the highest in the other genome.",
+    lambda a, b, c1, c2, c3: distance(a, b, c2, c2, c3),
+)
 
 
 # 3. Crossover
 
 crossing = check.exercise("crossover", forbid=[operators], stand_in=operators.crossover)
+SWITCHES = {  # whether the fitter and the other parent have a gene enabled, if they have it
+    (True, True): "A gene that no parent has disabled stays enabled.",
+    (True, None): "A gene that only the fitter parent has, and has enabled, stays enabled.",
+    (False, False): "A disabled gene stays disabled in 75% of the children, and wakes in the rest.",
+    (False, True): "One parent is enough: the 75% rule holds if it is disabled in either parent.",
+    (True, False): "Look at `other` too: the 75% rule holds if it is disabled in either parent.",
+    (False, None): "The 75% rule also holds for a disabled gene that only the fitter parent has.",
+}
 
 
-def cross(crossover: Any, fitter: Links, other: Links, rng: Generator, times: int) -> list[Links]:
+def in_parents(n: int, fitter: Links, other: Links) -> str:
+    return f"gene {n} is {fitter[n]} in fitter, and {other.get(n, 'missing')} in other"
+
+
+def cross(
+    crossover: Handle, fitter: Links, other: Links, rng: Generator, times: int
+) -> list[Links]:
     litter = children(crossover, (fitter, other), rng, times)
     for child in litter:
         if child.keys() != fitter.keys():
@@ -111,17 +163,17 @@ def cross(crossover: Any, fitter: Links, other: Links, rng: Generator, times: in
         for n, gene in child.items():
             if gene[:3] not in (fitter[n][:3], other.get(n, fitter[n])[:3]):
                 hint = "Each gene keeps its ends, and takes one parent's weight, not a blend."
-                raise Wrong(hint, yours=gene, case=f"the parents have {fitter[n]}, {other.get(n)}")
+                raise Wrong(hint, yours=gene, case=in_parents(n, fitter, other))
     return litter
 
 
 @crossing.stage("the fitter parent's genes", weight=0)
-def inherits(crossover: Any, rng: Generator) -> None:
+def inherits(crossover: Handle, rng: Generator) -> None:
     cross(crossover, *relatives(rng, slice(6), slice(3, 10)), rng, 5)
 
 
 @crossing.stage("weights from either parent")
-def mixes(crossover: Any, rng: Generator) -> None:
+def mixes(crossover: Handle, rng: Generator) -> None:
     fitter, other = relatives(rng, slice(8), slice(2, 11))
     litter = cross(crossover, fitter, other, rng, 300)
     own = np.array([[c[n][2] == fitter[n][2] for n in fitter if n in other] for c in litter])
@@ -133,26 +185,24 @@ def mixes(crossover: Any, rng: Generator) -> None:
 
 
 @crossing.stage("disabled genes")
-def switches(crossover: Any, rng: Generator) -> None:
-    fitter, other = relatives(rng, slice(6), slice(2, 8))
-    alone, _, mine, theirs, both, _ = fitter
-    for parent, n in (
-        (fitter, alone),
-        (fitter, mine),
-        (other, theirs),
-        (fitter, both),
-        (other, both),
-    ):
-        parent[n] = (*parent[n][:3], False)
+def switches(crossover: Handle, rng: Generator) -> None:
+    fitter, other = relatives(rng, slice(6), slice(8))
+    switched = dict(zip(fitter, SWITCHES, strict=True))
+    for n, (first, second) in switched.items():
+        fitter[n], other[n] = (*fitter[n][:3], first), (*other[n][:3], bool(second))
+        if second is None:
+            del other[n]
     litter = cross(crossover, fitter, other, rng, 1000)
-    for n in fitter:
+    for n, states in switched.items():
         off = np.mean([not child[n][3] for child in litter])
-        case = f"the parents have {fitter[n]}, {other.get(n)}"
-        if n in (alone, mine, theirs, both) and not 0.665 < off < 0.835:
-            hint = "A gene that is disabled in either parent is disabled in 75% of the children."
-            raise Wrong(hint, case=case, yours=f"{off:.0%}", expected="75%")
-        if n not in (alone, mine, theirs, both) and off:
-            raise Wrong("A gene that no parent has disabled stays enabled.", case=case)
+        chance, slack = (0.75, 0.085) if False in states else (0, 0)  # six standard deviations
+        if abs(off - chance) > slack:
+            raise Wrong(
+                SWITCHES[states],
+                case=in_parents(n, fitter, other),
+                yours=f"disabled in {off:.0%}",
+                expected=f"disabled in {chance:.0%}",
+            )
 
 
 # 4. Fitness sharing
@@ -163,7 +213,7 @@ def species_scores(rng: Generator) -> Case:
     return ([rng.integers(1, 20, size).tolist() for size in sizes],)
 
 
-sharing = check.function("shares", operators.shares, forbid=[operators])
+sharing = check.function("shares", shares, forbid=[operators])
 sharing.cases(
     "any species",
     ([[1, 1, 1], [3]],),
@@ -172,15 +222,19 @@ sharing.cases(
 )
 sharing.mistake(
     "You do not divide by the size of the species, so a large one wins by numbers alone.",
-    lambda scores: operators.shares([[sum(members)] for members in scores]),
+    lambda scores: shares([[sum(members)] for members in scores]),
 )
 sharing.mistake(
     "The parts must add up to 1: divide each by their total.",
     lambda scores: [np.mean(members) for members in scores],
 )
 sharing.mistake(
+    "You divide by the total of the raw scores. Divide by the total of the shared ones.",
+    lambda scores: [np.mean(members) / sum(map(sum, scores)) for members in scores],
+)
+sharing.mistake(
     "You use only the best of each species. Every member counts.",
-    lambda scores: operators.shares([[max(members)] for members in scores]),
+    lambda scores: shares([[max(members)] for members in scores]),
 )
 
 
@@ -196,7 +250,6 @@ def substrate(rng: Generator, scale: float) -> Case:
     return partial(plane, rng.uniform(-scale, scale, 4).tolist()), sources, targets
 
 
-query = hyperneat.query
 querying = check.function("query", query, forbid=[query], tolerance=1e-5)
 querying.cases(
     "values within ±1",
@@ -225,6 +278,18 @@ querying.mistake(
     "The source's coordinates come first: `pattern(x1, y1, x2, y2)`.",
     lambda f, s, t: query(f, t, s).T,
 )
+querying.mistake(
+    "Give `pattern` the source's x and y, and then the target's x and y.",
+    lambda f, s, t: query(lambda x1, y1, x2, y2: f(x1, x2, y1, y2), s, t),
+)
+querying.mistake(
+    "All of your negative weights are 0. It is the size |v| that is compared with 0.2.",
+    lambda f, s, t: query(f, s, t).clip(min=0),
+)
+querying.mistake(
+    "You return the CPPN's values. Turn each v into a weight with the formula.",
+    lambda f, s, t: [[f(*source, *target) for source in s] for target in t],
+)
 
 
 # 6. Novelty
@@ -237,8 +302,14 @@ def crowd(rng: Generator, archived: int) -> Case:
     return behaviours, archive, int(rng.integers(2, 5))
 
 
+def gaps(behaviours: Array, archive: Array) -> Array:
+    """The distances from each behaviour to all of the others, smallest first."""
+    everyone = np.concatenate([behaviours, archive])
+    return np.sort(np.linalg.norm(behaviours[:, None] - everyone, axis=-1))[:, 1:]
+
+
 ρ = novelty.novelty
-scoring = check.function("novelty", ρ, forbid=[novelty])
+scoring = check.function("novelty", ρ, forbid=[novelty, gaps])
 scoring.cases(
     "an empty archive",
     (np.array([[0.0, 0], [3, 4], [3, 0]]), np.zeros((0, 2)), 2),
@@ -257,3 +328,15 @@ scoring.mistake(
 )
 scoring.mistake("You ignore the archive.", lambda b, a, k: ρ(b, a[:0], k))
 scoring.mistake("You add up the k distances. Take their mean.", lambda b, a, k: ρ(b, a, k) * k)
+scoring.mistake(
+    "Those are squared distances. Take the root of each.",
+    lambda b, a, k: (gaps(b, a)[:, :k] ** 2).mean(axis=1),
+)
+scoring.mistake(
+    "You take the k farthest. The nearest come first when the distances are sorted.",
+    lambda b, a, k: gaps(b, a)[:, -k:].mean(axis=1),
+)
+scoring.mistake(
+    "You leave out every distance of 0. Another robot at the very same place is a neighbour.",
+    lambda b, a, k: [row[row > 0][:k].mean() for row in gaps(b, a)],
+)
