@@ -45,7 +45,7 @@ ADVICE = {
         "An index is past the end. Counting starts at 0, so the last of n items is at n − 1."
     ),
     r"NameError: name": "Check the name's spelling, and run the cell that defines or imports it.",
-    r"UnboundLocalError": "A variable is used before it has a value. Set it before the loop or `if`.",
+    r"UnboundLocalError": "A variable is used before it has a value. Set it before the loop.",
     r"RecursionError": "A function keeps calling itself. It needs a case in which it stops.",
 }
 
