@@ -31,17 +31,18 @@ def graph(
         lift = 0.12 * (-1) ** i * (0 < i < len(grid) - 1)  # so that links miss the nodes between
         for j, node in enumerate(column):
             at[node] = width * (i + 0.5) / len(grid), height * (j + 0.47 + lift) / len(column)
-    shapes: list[Shape] = []
+    links: list[Shape] = []  # drawn last: one that went behind a node would seem to end there
     for source, target, weight, enabled in genome.links.values():
         (x, y), (x2, y2) = at[source], at[target]
         line = link((x + r, y), (x2 - r, y2), weight / 4 + copysign(0.2, weight))
         if not enabled:
-            shapes.append(Line(line.points, "#bbbbbb", 1, dashed=True))
+            links.append(Line(line.points, "#bbbbbb", 1, dashed=True))
         elif source == target:
-            shapes.append(Circle(x, y - r, 0.8 * r, edge=line.edge, line=line.line))
+            links.append(Circle(x, y - r, 0.8 * r, edge=line.edge, line=line.line))
         else:
             backward = x2 <= x
-            shapes.append(arrow(line.points[0], line.points[1], line.edge, 2) if backward else line)
+            links.append(arrow(line.points[0], line.points[1], line.edge, 2) if backward else line)
+    shapes: list[Shape] = []
     names = dict(enumerate(["bias", *genome.inputs, *genome.outputs]))
     for node, (x, y) in at.items():
         function = genome.functions.get(node, "") if pictures else ""
@@ -52,4 +53,4 @@ def graph(
             shapes.append(Circle(x, y, r, FAINT if node in genome.given else WHITE, INK, 2))
         text = ": ".join(filter(None, [names.get(node), function]))
         shapes.append(Text(x, y + r + 0.8 * size, text, size, align="middle"))
-    return shapes
+    return shapes + links

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from course.culture import describe
 from course.views.picture import Picture
 from course.views.raster import Raster
-from course.views.shapes import Circle, Group, Line, Shape, Text, path
-from course.views.style import NEGATIVE, POSITIVE, QUIET
+from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, path
+from course.views.style import NEGATIVE, POSITIVE, QUIET, WHITE
 
 COLOURS = {-1: NEGATIVE, 0: QUIET, 1: POSITIVE}
 IN_A_ROW, MAX_POSES = 8, 64
@@ -38,7 +38,8 @@ def figure(action: tuple[int, ...], size: float) -> tuple[Shape, ...]:
         )
         stride = 0.22 if leg == side else 0.13
         shapes.append(stroke(leg, (hip, 0.62), (hip + stride * leg, 0.86 if leg else 0.92)))
-    return (*shapes, stroke(hips, (waist - 0.1, 0.62), (waist + 0.1, 0.62)))
+    belt = Rect(size * (waist - 0.14), size * 0.57, size * 0.28, size * 0.09, COLOURS[hips], WHITE)
+    return (*shapes, belt)
 
 
 def draw_poses(actions: ArrayLike, captions: Sequence[object] = ()) -> Picture:

@@ -146,7 +146,8 @@ WIRING = Group(
 def draw_visit(life: Life, female: int = 0, visit: int = -1) -> Picture:
     """Her predictions as she approaches, listens and leaves, beside the mean of all late visits.
 
-    `visit` counts her visits of six steps or more: 0 is the first, and −1 the last.
+    `female` counts from 0, so 0 is wren 1. `visit` counts her visits of six steps or more:
+    0 is the first, and −1 the last.
     """
     long = [steps for steps in life.visits(female) if len(steps) >= 6]
     if not -len(long) <= visit < len(long):
