@@ -10,6 +10,8 @@ from course.views.chart import link
 from course.views.shapes import Circle, Image, Line, Point, Rect, Shape, Text, arrow
 from course.views.style import FAINT, INK, QUIET, WHITE
 
+FEW_LINKS = 30
+
 
 def columns(genome: Genome) -> list[list[int]]:
     """Inputs, then hidden nodes by depth, then outputs."""
@@ -31,7 +33,7 @@ def graph(
         lift = 0.12 * (-1) ** i * (0 < i < len(grid) - 1)  # so that links miss the nodes between
         for j, node in enumerate(column):
             at[node] = width * (i + 0.5) / len(grid), height * (j + 0.47 + lift) / len(column)
-    links: list[Shape] = []  # drawn last: one that went behind a node would seem to end there
+    links: list[Shape] = []
     for source, target, weight, enabled in genome.links.values():
         (x, y), (x2, y2) = at[source], at[target]
         line = link((x + r, y), (x2 - r, y2), weight / 4 + copysign(0.2, weight))
@@ -53,4 +55,5 @@ def graph(
             shapes.append(Circle(x, y, r, FAINT if node in genome.given else WHITE, INK, 2))
         text = ": ".join(filter(None, [names.get(node), function]))
         shapes.append(Text(x, y + r + 0.8 * size, text, size, align="middle"))
-    return shapes + links
+    # A link that goes behind a node seems to end there, but many in front would hide the nodes.
+    return shapes + links if len(links) <= FEW_LINKS else links + shapes
