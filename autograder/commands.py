@@ -1,5 +1,7 @@
 """What the `course` and `autograder` command lines share."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -15,6 +17,9 @@ class Commands(click.Group):
         # jsonschema, which nbformat imports, spends over a second building a grammar for
         # internationalised URLs if this optional package is there. No notebook schema uses it.
         sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+        # Searching the imported modules for garbage, as they load and at exit, takes half a second.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -1,8 +1,9 @@
-"""Renders a notebook's figures in one pass, where Jupyter draws each twice to trim its margins."""
+"""Renders a notebook's figures in one pass, where Jupyter draws each up to three times."""
 
 import io
 from typing import Any
 
+from matplotlib import pyplot
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -16,6 +17,9 @@ def prepare(shell: Shell) -> None:
     shell.run(WARM_UP)  # this switches on the inline backend, and with it Jupyter's renderer
     formatters: Any = shell.display_formatter
     formatters.formatters["image/png"].for_type(Figure, png)
+    # pyplot redraws open figures after each cell. Put that last, when those shown are closed.
+    pyplot.uninstall_repl_displayhook()
+    pyplot.install_repl_displayhook()
     shell.run(WARM_UP)
 
 
@@ -23,7 +27,8 @@ def png(figure: Figure) -> bytes:
     image = io.BytesIO()
     canvas: Any = figure.canvas
     if isinstance(canvas, FigureCanvasAgg):
-        figure.draw(renderer := _cleared(canvas))
+        canvas.draw()
+        renderer = canvas.get_renderer()
         used, page = figure.get_tightbbox(renderer), figure.bbox_inches
         if page.contains(used.x0, used.y0) and page.contains(used.x1, used.y1):
             size = int(renderer.width), int(renderer.height)
@@ -33,9 +38,3 @@ def png(figure: Figure) -> bytes:
             return image.getvalue()
     figure.savefig(image, format="png", bbox_inches="tight")  # something sticks out of the page
     return image.getvalue()
-
-
-def _cleared(canvas: Any) -> Any:
-    renderer = canvas.get_renderer()
-    renderer.clear()
-    return renderer

@@ -31,16 +31,18 @@ def main() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
+    gc.disable()  # what is imported is not garbage
     runner = child.Child(warm_up(settings.preload))
     sandbox = Sandbox(settings)
     os.dup2(null, 2)
+    gc.freeze()  # or each child's collector would touch, and so copy, every page
+    gc.enable()
     if forking == "spawn":
         child.serve(
             Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), runner, sandbox, None
         )
     os.close(writer)
     linux.adopt_orphans()
-    gc.freeze()  # or each child's collector would touch, and so copy, every page
     try:
         with socket.socket(fileno=reader) as control:
             while fork_one(control, runner, sandbox):
