@@ -9,13 +9,18 @@ import numpy as np
 from autograder.checks.outcome import Wrong
 
 TOLERANCE = 1e-6
+NUMBERS = (float, int, bool)
 
 
 def same(yours: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
     """Whether two plain values agree, numbers within a relative or absolute tolerance."""
+    if type(yours) in NUMBERS and type(expected) in NUMBERS and yours == expected:
+        return True
+    if _are_numbers(yours) and _are_numbers(expected) and np.array_equal(yours, expected):
+        return True
     yours, expected = _plain(yours), _plain(expected)
-    if isinstance(expected, int | float):
-        return isinstance(yours, int | float) and math.isclose(
+    if isinstance(expected, NUMBERS):
+        return isinstance(yours, NUMBERS) and math.isclose(
             yours, expected, rel_tol=tolerance * isinstance(expected, float), abs_tol=tolerance
         )
     if isinstance(expected, list):
@@ -40,7 +45,7 @@ def form(value: Any) -> str:
     value = _plain(value)
     if value is None:
         return "None"
-    if isinstance(value, int | float):
+    if isinstance(value, NUMBERS):
         return "one number"
     if isinstance(value, list):
         if (shape := _shape(value)) is None:
@@ -91,8 +96,12 @@ def expect(
         raise Wrong(next(named, hint), case=case, yours=yours, expected=expected, picture=picture)
 
 
+def _are_numbers(value: Any) -> bool:
+    return type(value) is np.ndarray and value.dtype.kind in "biuf"
+
+
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, (np.ndarray, np.generic)):
         return value.tolist()
     return list(value) if isinstance(value, tuple) else value
 
@@ -101,7 +110,7 @@ def _shape(value: Any) -> tuple[int, ...] | None:
     """The shape of a regular table of numbers, or None for anything else."""
     value = _plain(value)
     if not isinstance(value, list):
-        return () if isinstance(value, int | float) else None
+        return () if isinstance(value, NUMBERS) else None
     inner = {_shape(item) for item in value} or {()}
     shape = inner.pop()
     return None if inner or shape is None else (len(value), *shape)

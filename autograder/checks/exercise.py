@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 
-from autograder.checks.outcome import NotStarted, Outcome, State, Wrong
+from autograder.checks.outcome import NotStarted, Outcome, State, Wrong, located
 from autograder.checks.proxy import Student, TooSlow
 from autograder.checks.seeding import normalise, seed_from
 
@@ -108,7 +109,7 @@ class Exercise:
             return Failure(index, Wrong(TOO_SLOW)), drawing
         except Exception as error:
             hint = "The check could not make sense of your answer. Is it in the form asked for?"
-            return Failure(index, Wrong(hint), fault=repr(error)[:300]), drawing
+            return Failure(index, Wrong(hint), fault=located(error)[:300]), drawing
         return None, drawing
 
     def _outcome(self, failure: Failure | None) -> Outcome:
@@ -159,23 +160,22 @@ class Personal(Exercise):
     def mark(self, student: Student, secret: str | None = None) -> Outcome:
         at_home = secret is None
         stages = [i for i, stage in enumerate(self.stages) if not (at_home and stage.weight)]
-        self._name = ""
         failure, _ = self._attempt(student, stages, PUBLIC)
         if failure and self.stages[failure.stage].weight:  # keep the answer for a resubmission
             failure = replace(failure, wrong=Wrong(failure.wrong.hint))
         if at_home and not failure:
             state: State = "form accepted"
-            blank = "" if self._name else f" You have not yet typed your name into {NAME_VARIABLE}."
+            blank = (
+                "" if student.name else f" You have not yet typed your name into {NAME_VARIABLE}."
+            )
             return Outcome(self.name, state, state, hint=FORM_ONLY + blank)
         outcome = self._outcome(failure)
-        return outcome if outcome.state == "not started" else replace(outcome, name=self._name)
+        return outcome if outcome.state == "not started" else replace(outcome, name=student.name)
 
     def _given(self, student: Student, rng: np.random.Generator) -> object:
-        try:
-            self._name = _typed_name(student.value(NAME_VARIABLE))
-        except NotStarted:
-            self._name = ""
-        return self.numbers_for(self._name)
+        with suppress(NotStarted):
+            student.name = _typed_name(student.value(NAME_VARIABLE))
+        return self.numbers_for(student.name)
 
 
 def _typed_name(name: object) -> str:

@@ -1,9 +1,10 @@
 """The commonest exercise: a function whose results are compared with a reference."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -62,15 +63,26 @@ class FunctionExercise(Exercise):
         """Add a stage: the examples, each a tuple of arguments, then `count` from `draw(rng)`."""
         if not examples and draw is None:
             raise ValueError(f"stage {title!r} of {self.name} has no cases")
+        if not all(isinstance(example, Iterable) for example in examples):
+            raise ValueError(f"each case of {self.name} is a tuple of arguments, such as (1,)")
         self.sources.append((examples, draw))
+
+        @lru_cache(maxsize=2)  # a whole class gets the same public cases, and the same fresh ones
+        def prepared(seed: int) -> tuple[list[Case], list[Any], Any]:
+            """The cases, their right results, and the generator's state after drawing them."""
+            rng = np.random.default_rng(seed)
+            cases = [*examples, *(draw(rng) for _ in range(count) if draw)]
+            return cases, [self._expected(case) for case in cases], rng.bit_generator.state
 
         @self.stage(title, weight)
         def run(answer: Handle, rng: np.random.Generator) -> None:
-            cases = [*examples, *(draw(rng) for _ in range(count) if draw)]
-            for case, early in zip(cases, self._call_at_once(answer, cases), strict=True):
-                if early is None or self._complaint(early, case, hint):
+            generator: Any = rng.bit_generator
+            cases, results, generator.state = prepared(generator.seed_seq.entropy)
+            at_once = self._call_at_once(answer, cases)
+            for case, right, early in zip(cases, results, at_once, strict=True):
+                if early is None or self._complaint(early, right, case, hint):
                     yours = self._call(answer, case)  # alone, for its own error and printing
-                    if complaint := self._complaint(yours, case, hint):
+                    if complaint := self._complaint(yours, right, case, hint):
                         raise self._wrong(answer, case, yours, complaint)
             is_last = self.stages[-1].run is run
             if (
@@ -83,10 +95,14 @@ class FunctionExercise(Exercise):
                     "Does every way through it end in a `return`?"
                 )
 
-    def _complaint(self, yours: Any, case: Case, hint: str) -> str | None:
+    def _expected(self, case: Case) -> Any:
+        """The right result, or `...` where a judge accepts many."""
+        return ... if self.judge else deepcopy(self.reference(*deepcopy(case)))
+
+    def _complaint(self, yours: Any, expected: Any, case: Case, hint: str) -> str | None:
         if self.judge:
             return self.judge(yours, *deepcopy(case))
-        return None if same(yours, self.reference(*deepcopy(case)), self.tolerance) else hint
+        return None if same(yours, expected, self.tolerance) else hint
 
     def _call_at_once(self, answer: Handle, cases: list[Case]) -> list[Any]:
         """All of the results in one trip to the student's process, or Nones if that fails."""
@@ -97,7 +113,7 @@ class FunctionExercise(Exercise):
         return [None] * len(cases)
 
     def _form(self, answer: Handle, _: np.random.Generator) -> None:
-        case = self._public_cases()[0]
+        case = next(self._public_cases())
         yours = self._call(answer, case)
         # With a judge, right answers may differ in shape.
         if (yours is None or not self.judge) and (
@@ -105,13 +121,11 @@ class FunctionExercise(Exercise):
         ):
             raise self._wrong(answer, case, yours, hint)
 
-    def _public_cases(self) -> list[Case]:
+    def _public_cases(self) -> Iterator[Case]:
         rng = np.random.default_rng(0)
-        return [
-            case
-            for examples, draw in self.sources
-            for case in [*examples, *(draw(rng) for _ in range(DIAGNOSTIC_DRAWS) if draw)]
-        ]
+        for examples, draw in self.sources:
+            yield from examples
+            yield from (draw(rng) for _ in range(DIAGNOSTIC_DRAWS) if draw)
 
     def _call(self, answer: Handle, case: Case) -> Any:
         try:
@@ -133,8 +147,8 @@ class FunctionExercise(Exercise):
             hint,
             case=self._written(case),
             yours=yours,
-            expected=... if self.judge else self.reference(*deepcopy(case)),
-            picture=(lambda: draw(yours, *case)) if draw else None,
+            expected=self._expected(case),
+            picture=(lambda: draw(yours, *deepcopy(case))) if draw else None,
         )
 
     def _diagnosis(self, answer: Handle, failed: Case, yours: Any) -> str | None:

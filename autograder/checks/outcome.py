@@ -3,10 +3,12 @@
 import base64
 import builtins
 import io
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from html import escape
+from pathlib import Path
 from textwrap import indent
 from typing import Any, Literal
 
@@ -111,6 +113,18 @@ class Outcome:
 def error_name(kind: str) -> str:
     """An exception's name if Python defines it. Any other could carry a hidden value."""
     return kind if kind.endswith(("Error", "Exit")) and hasattr(builtins, kind) else "an error"
+
+
+def located(error: BaseException) -> str:
+    """A fault in a check, with the first line of the instructor's that it came through."""
+    ours = Path(__file__).parents[1]
+    places = [
+        f", at line {frame.lineno} of {path.name}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if (path := Path(frame.filename)).is_absolute() and not path.is_relative_to(ours)
+        if path.parent.name != "importlib"
+    ]
+    return f"{type(error).__name__}: {str(error)[:200]}{places[0] if places else ''}"
 
 
 def brief(value: object) -> str:

@@ -30,6 +30,7 @@ class Student:
         self.link = link
         self.forbidden: list[str] = []
         self.printed = ""
+        self.name = ""  # as typed for a personal question, once that has been read
 
     def ask(self, do: str, *arguments: object) -> Any:
         encoded = wire.encode(list(arguments), _refer)

@@ -19,6 +19,7 @@ MAX_KEYS = 10_000  # keys that share a hash take quadratic time to put into a di
 MAX_DEPTH = 32
 MAX_INTEGER_BITS = 1000  # so that every integer converts to a float
 ARRAY_TYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
+TOO_MANY = f"it holds more than {MAX_ITEMS:,} items"
 
 
 class TooBig(ValueError):
@@ -33,12 +34,27 @@ def encode(value: object, refer: Callable[[object], Any]) -> Any:
         nonlocal room
         room -= items
         if room < 0:
-            raise TooBig(f"it holds more than {MAX_ITEMS:,} items")
+            raise TooBig(TOO_MANY)
 
     def walk(item: Any, depth: int) -> Any:
-        spend(1)
-        if depth > MAX_DEPTH:
-            raise TooBig("it is nested too deeply, or contains itself")
+        nonlocal room
+        room -= 1
+        if room < 0 or depth > MAX_DEPTH:
+            raise TooBig(TOO_MANY if room < 0 else "it is nested too deeply, or contains itself")
+        kind = type(item)  # the commonest first: tests for abstract types are slow
+        if kind is float or kind is bool or item is None:
+            return item
+        if kind is int:
+            return _small(item)
+        if kind is list or kind is tuple:
+            parts = [walk(part, depth + 1) for part in item]
+            return parts if kind is list else {"tuple": parts}
+        if isinstance(item, np.ndarray):
+            if item.dtype.kind not in ARRAY_TYPES or item.ndim == 0:
+                return walk(item.tolist(), depth + 1)
+            spend(item.size)
+            data = np.asarray(item, ARRAY_TYPES[item.dtype.kind]).tobytes()
+            return {"array": [item.dtype.kind, list(item.shape), base64.b64encode(data).decode()]}
         if isinstance(item, np.generic):
             item = float(item) if isinstance(item, np.floating) else item.item()
         if item is None or item is True or item is False:
@@ -50,12 +66,6 @@ def encode(value: object, refer: Callable[[object], Any]) -> Any:
         if isinstance(item, str):
             spend(len(item))
             return str.__str__(item)
-        if isinstance(item, np.ndarray):
-            if item.dtype.kind not in ARRAY_TYPES or item.ndim == 0:
-                return walk(item.tolist(), depth + 1)
-            spend(item.size)
-            data = np.asarray(item, ARRAY_TYPES[item.dtype.kind]).tobytes()
-            return {"array": [item.dtype.kind, list(item.shape), base64.b64encode(data).decode()]}
         if isinstance(item, Mapping):
             pairs = _few(item.items())
             return {"dict": [[walk(k, depth + 1), walk(v, depth + 1)] for k, v in pairs]}
@@ -73,29 +83,26 @@ def decode(data: Any, resolve: Callable[[Any], object], depth: int = 0) -> Any:
     """The inverse of `encode`. The data may be forged, so anything malformed raises."""
     if depth > MAX_DEPTH:
         raise TooBig("it is nested too deeply")
-
-    def each(parts: Any) -> list[Any]:
-        return [decode(part, resolve, depth + 1) for part in parts]
-
+    kind = type(data)
+    if kind is float or kind is bool or kind is str or data is None:
+        return data
+    if kind is int:
+        return _small(data)
+    if kind is list:
+        return [decode(part, resolve, depth + 1) for part in data]
     match data:
-        case None | bool() | float() | str():
-            return data
-        case int():
-            return _small(data)
-        case list():
-            return each(data)
         case {"tuple": list(parts)}:
-            return tuple(each(parts))
+            return tuple(decode(parts, resolve, depth))
         case {"set": list(parts)}:
-            return frozenset(each(_few(parts))) if depth else set(each(_few(parts)))
+            return (frozenset if depth else set)(decode(_few(parts), resolve, depth))
         case {"dict": list(pairs)}:
-            return dict(each(pair) for pair in _few(pairs))
-        case {"array": [str(kind), list(shape), str(text)]}:
+            return dict(decode(list(pair), resolve, depth) for pair in _few(pairs))
+        case {"array": [str(code), list(shape), str(text)]}:
             if not all(type(n) is int and 0 <= n <= MAX_ITEMS for n in shape[:MAX_DEPTH]):
                 raise ValueError("not a shape")
             if len(shape) > MAX_DEPTH or math.prod(max(n, 1) for n in shape) > MAX_ITEMS:
-                raise TooBig(f"it holds more than {MAX_ITEMS:,} items")
-            return np.frombuffer(base64.b64decode(text), ARRAY_TYPES[kind]).reshape(shape).copy()
+                raise TooBig(TOO_MANY)
+            return np.frombuffer(base64.b64decode(text), ARRAY_TYPES[code]).reshape(shape).copy()
         case {"reference": reference}:
             return resolve(reference)
     raise ValueError("not an encoded value")

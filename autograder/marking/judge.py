@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from autograder.checks import Checks, Exercise
-from autograder.checks.outcome import Outcome, error_name
+from autograder.checks.outcome import Outcome, error_name, located
 from autograder.checks.proxy import Student
 from autograder.errors import Refusal
 from autograder.notebooks import names
@@ -42,7 +42,7 @@ def load_checks(module: str, folder: Path) -> Checks | None:
         else:
             check = getattr(importlib.import_module(module), "check", None)
     except Exception as error:
-        raise Refusal(f"The checks in {module} cannot be imported: {error!r}") from error
+        raise Refusal(f"The checks in {module} cannot be imported: {located(error)}") from error
     return check if isinstance(check, Checks) else None
 
 
