@@ -101,12 +101,18 @@ def marks(folder: Path) -> dict[str, float]:
         return {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
 
 
+def compile_all() -> None:
+    """Byte-compile both sides, or the peer looks slower than it is."""
+    ours = Path(autograder.__file__).parent
+    for folder in (sysconfig.get_path("purelib"), ours, ours.with_name("course")):
+        compileall.compile_dir(folder, quiet=2, workers=0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     students = parser.parse_args().students
-    for folder in (sysconfig.get_path("purelib"), Path(autograder.__file__).parent):
-        compileall.compile_dir(folder, quiet=2, workers=0)  # or the peer looks slower than it is
+    compile_all()
     with tempfile.TemporaryDirectory() as scratch:
         stock, ours, single = (Path(scratch, name) for name in ("stock", "ours", "single"))
         make_course(stock, students)

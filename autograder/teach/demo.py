@@ -2,22 +2,24 @@
 
 import json
 import random
-import re
 import shutil
 from copy import deepcopy
 from pathlib import Path
 
 from nbgrader import api
 
-from autograder.checks.exercise import NAME_VARIABLE
 from autograder.notebooks.files import Files
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
 from autograder.teach.gradebook import open_gradebook
-from autograder.teach.mistakes import answer_cells, recorded_answers, submission
+from autograder.teach.mistakes import (
+    Typed,
+    answer_cells,
+    name_answers,
+    recorded_answers,
+    submission,
+)
 from autograder.teach.storage import write_folder
-
-NAME_LINE = re.compile(rf"^{NAME_VARIABLE} = ", re.MULTILINE)
 
 
 def make_class(original: Assignment, folder: Path, size: int) -> Assignment:
@@ -44,21 +46,18 @@ def make_class(original: Assignment, folder: Path, size: int) -> Assignment:
     return Assignment(course, original.name)
 
 
-def _answers(
-    assignment: Assignment, student: str, rng: random.Random
-) -> dict[tuple[str, str], str | None]:
+def _answers(assignment: Assignment, student: str, rng: random.Random) -> Typed:
     recorded = recorded_answers(assignment)
-    stubs = {(t.name, s.grade_id): s.shown for t in assignment.templates for s in t.slots}
     skill = rng.uniform(0.4, 1.1)
-    answers: dict[tuple[str, str], str | None] = {}
+    answers = name_answers(assignment, student)
     for place in answer_cells(assignment):
         right = rng.random() < skill
         fitting = [
             a for a in recorded if (a.notebook, a.cell) == place and (a.hint is None) == right
         ]
-        if NAME_LINE.search(stubs[place]):
-            answers[place] = f'{NAME_VARIABLE} = "{student}"'
-        elif not right and (not fitting or rng.random() < 0.15):
+        if place in answers:
+            continue
+        if not right and (not fitting or rng.random() < 0.15):
             answers[place] = None
         elif fitting and (not right or rng.random() < 0.5):
             answers[place] = rng.choice(fitting).code

@@ -1,16 +1,21 @@
 """The wrong and right answers in mistakes/ASSIGNMENT.toml, and notebooks that hold them."""
 
 import json
+import re
 import tomllib
 from copy import deepcopy
 from dataclasses import dataclass
 
+from autograder.checks.exercise import NAME_VARIABLE
 from autograder.errors import Refusal
 from autograder.notebooks.cells import dig
 from autograder.notebooks.files import Files
 from autograder.notebooks.template import Slot
 from autograder.teach import lint
 from autograder.teach.assignment import Assignment
+
+Typed = dict[tuple[str, str], str | None]  # by notebook and cell; None leaves the stub
+NAME_LINE = re.compile(rf"^{NAME_VARIABLE} = ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -69,8 +74,8 @@ def _place(
     return template.name, tuple(tests)
 
 
-def submission(assignment: Assignment, answers: dict[tuple[str, str], str | None]) -> Files:
-    """The student copy with the solutions typed in, or `answers[notebook, cell]` (None: blank)."""
+def submission(assignment: Assignment, answers: Typed) -> Files:
+    """The student copy with the solutions typed in, but for `answers`."""
     delimiters = [word for pair in lint.regions(assignment.course.config) for word in pair]
     files = {}
     for edition in assignment.editions:
@@ -89,6 +94,16 @@ def submission(assignment: Assignment, answers: dict[tuple[str, str], str | None
 def answer_cells(assignment: Assignment) -> list[tuple[str, str]]:
     templates = assignment.templates
     return [(t.name, slot.grade_id) for t in templates for slot in t.slots if slot.is_answer]
+
+
+def name_answers(assignment: Assignment, name: str) -> Typed:
+    """A name, typed into each cell that asks for one."""
+    return {
+        (template.name, slot.grade_id): f'{NAME_VARIABLE} = "{name}"'
+        for template in assignment.templates
+        for slot in template.slots
+        if slot.is_answer and NAME_LINE.search(slot.shown)
+    }
 
 
 def _grade_id(cell: object) -> str:
