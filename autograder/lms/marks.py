@@ -9,16 +9,16 @@ from autograder.lms.people import CANVAS, MOODLE
 from autograder.lms.sheet import BLACKBOARD_COLUMN, Line, Sheet, plain
 
 CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*[(（]\d+[)）]")
-NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+NUMBER = re.compile(r"(?P<scientific>\d+(?:[.,]\d+)?[eE][-+]?\d\d?)|\d+(?:[.,]\d+)*")
 EXCUSED = {"ex", "excused", "exempt"}
 
 
 def read_number(text: str) -> float | None:
     """The first number in a cell. Platforms give two decimals, so 1,000 and 1.000 are thousands."""
-    if re.fullmatch(r"\d\.?\d*[eE][-+]?\d\d?", text):
-        return float(text)
     if not (match := NUMBER.search(text)):
         return None
+    if match["scientific"]:
+        return float(match[0].replace(",", "."))
     return float(re.sub(r"[.,](?=\d{3}(?!\d)|.*[.,])", "", match[0]).replace(",", "."))
 
 
@@ -34,7 +34,7 @@ class MarkColumn:
 
     @property
     def out_of(self) -> float | None:
-        if re.search(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d.,])", self.points):
+        if re.search(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d.,eE])", self.points):
             raise Refusal(f"The maximum {self.points} could have decimals or thousands. Retype it.")
         return read_number(self.points)
 
