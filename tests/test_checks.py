@@ -11,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.checks import Checks, same, wire
+from autograder.checks.local import LocalLink
+from autograder.checks.proxy import Student
 from autograder.checks.seeding import normalise
 from autograder.marking.judge import load_checks
 
@@ -141,6 +143,55 @@ def test_an_exception_shows_the_students_line_and_none_of_ours(grader):
     assert "autograder" not in told
 
 
+def test_an_answer_that_does_not_parse_is_wrong_and_not_unstarted(grader):
+    tests = (cell(test.shown) for test in grader.job.templates[0].tests)
+    book = notebook(cell("def halve(w)\n    return w / 2", "answer", solution=True), *tests)
+    outcome = grader(book).marks["halve"].outcome
+    assert outcome.state == "wrong" and "SyntaxError" in outcome.hint
+
+
+def marked(exercise, secret, **namespace):
+    return exercise.mark(Student(LocalLink(namespace, 5)), secret)
+
+
+def test_cases_are_drawn_once_for_a_class_and_nobody_can_change_them():
+    drawn = []
+
+    def draw(rng):
+        drawn.append(rng.random())
+        return ([drawn[-1]],)
+
+    first = Checks().function("first", lambda xs: xs.pop())
+    first.cases("any", ([1],), draw=draw, count=2)
+    for _ in range(2):
+        assert marked(first, "secret", first=list.pop).state == "passed"
+    assert len(drawn) == len(set(drawn)) == 4
+    memorised = {x: x for x in [1, *drawn[:2]]}
+    assert marked(first, "secret", first=lambda xs: memorised.get(xs[0])).credit == 0
+    marked(first, "another", first=list.pop)
+    assert len(set(drawn)) == 6
+
+
+def test_students_who_are_marked_at_once_keep_their_own_names():
+    check = Checks()
+    paper = check.paper("practice", "mine", numbers=0, draw=lambda rng: rng.random())
+
+    @paper.stage("any")
+    def meanwhile(answer, numbers):
+        if answer:
+            marked(check.exercises["mine"], "secret", mine=0, NAME="Second")
+
+    assert marked(check.exercises["mine"], "secret", mine=1, NAME="First").name == "first"
+
+
+def test_a_fault_in_a_check_says_where_it_is():
+    double = Checks().function("double", lambda x: 2 * x)
+    with pytest.raises(ValueError, match="tuple of arguments"):
+        double.cases("any", 1)
+    double.cases("any", draw=lambda rng: (rng.gauss(),))
+    assert marked(double, None, double=abs).fault.endswith("of test_checks.py")
+
+
 def test_two_assignments_may_each_have_a_checks_module(tmp_path):
     for name in "ab":
         write(
@@ -213,10 +264,19 @@ def test_arrays_cross_as_copies():
         assert np.array_equal(copy, array) and not np.shares_memory(copy, array)
 
 
+def test_forged_nesting_is_refused():
+    forged = []
+    for _ in range(400):
+        forged = {"dict": [forged]}
+    with pytest.raises(ValueError):
+        wire.decode(forged, None)
+
+
 def test_what_counts_as_the_same():
     assert same((True, np.float32(0.1)), np.array([1, 0.1]))
     assert not same([[1], [2]], [1, 2])
     assert not same(1, [1, 1])
+    assert not same(np.ones((2, 1)), np.ones(2))
     assert not same(10_000_001, 10_000_000)
     assert not same(float("nan"), 0.0)
 

@@ -180,6 +180,15 @@ def test_a_helper_defined_too_late_is_flagged(plain):
     assert (verdict.total, verdict.flagged) == (6, True)
 
 
+def test_a_figure_is_drawn_once_and_keeps_its_picture(grader_for, tmp_path):
+    plot = "import matplotlib.pyplot as plt\nplt.plot([1])\ndraws = []\nplt.gcf().canvas.mpl_connect('draw_event', draws.append);"
+    book = notebook(cell(plot, "plot", locked=True), graded("once", 1, "assert len(draws) == 1"))
+    write(tmp_path / "source/ps/ps.ipynb", book)
+    verdict = grader_for(tmp_path)(book)
+    assert verdict.total == 1
+    assert "image/png" in verdict.cells()[0]["outputs"][0]["data"]
+
+
 def test_a_pasted_picture_stays_a_picture():
     assert inert(picture := "![a](data:image/png;base64,iVBORw0KGgo+/=)") == picture
 

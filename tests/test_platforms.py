@@ -200,8 +200,10 @@ def test_canvas_lateness_waits_for_a_time_and_an_extension_for_a_submission(cour
     assignment = Assignment(Course(course), "ps")
     deadline(assignment, Changes("2027-03-01", "UTC", penalty=10))
     deadline(assignment, Changes("2027-03-02", student="asa"))
-    assert "needs review" in mark(course)
-    deadline(assignment, Changes(student="asa", handed_in="2027-03-05 12:00"))
+    summary = mark(course)
+    assert "needs review" in summary and "Moodle" not in summary
+    said = deadline(assignment, Changes(student="asa", handed_in="2027-03-05 12:00"))
+    assert said[-1].startswith("asa handed in at 2027-03-05 12:00 UTC. Run `autograder grade ps`")
     mark(course)
     export(Course(course), "ps", course / "out.csv")
     assert [rows(course / "out.csv")["asa"][key] for key in ("score", "status")] == [
@@ -286,6 +288,11 @@ def test_a_column_that_is_only_alike_is_refused(tmp_path, title, name):
         find_column(
             Sheet(write(tmp_path / "a.csv", f"Student,ID,Section,{title} (1)\nA,1,A,")), name, None
         )
+
+
+def test_a_maximum_with_an_exponent(tmp_path):
+    path = write(tmp_path / "g.csv", CANVAS.format("", "").replace("10.00", "1.000E+01"))
+    assert find_column(Sheet(path), "ps", None).out_of == 10
 
 
 def test_a_column_is_found_by_its_initials(tmp_path):

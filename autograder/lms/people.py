@@ -19,6 +19,10 @@ class Person:
     def name(self) -> str:
         return f"{self.first} {self.last}".strip()
 
+    @property
+    def known_as(self) -> str:
+        return self.login or self.email or self.key
+
     def __str__(self) -> str:
-        known_as = self.login or self.email or self.key
-        return f"{self.name} ({known_as})" if self.name and known_as else self.name or known_as
+        name, known_as = self.name, self.known_as
+        return f"{name} ({known_as})" if name and known_as else name or known_as

@@ -69,20 +69,20 @@ class Sheet:
             (name, j) for name in HEADINGS["login"].split() if (j := self.column(name)) is not None
         ]
         people = [Line(self._person(line), line.fields) for line in lines]
-        self.lines = [
-            line for line in people if line.person.key or line.person.login or line.person.email
-        ]
-        self.others = [
-            line
-            for line in people
-            if not (line.person.key or line.person.login or line.person.email)
-        ]
+        self.lines = [line for line in people if line.person.known_as]
+        self.others = [line for line in people if not line.person.known_as]
         if not self.lines:
             raise Refusal(f"{path.name} lists no students.")
 
     def column(self, *names: str) -> int | None:
         known = [plain(heading) for heading in self.headings]
         return next((known.index(name) for name in names if name in known), None)
+
+    def require_participant(self, keys: set[str]) -> None:
+        """Moodle numbers participants by assignment, so none in common means the wrong file."""
+        if keys.isdisjoint(line.person.key for line in self.lines):
+            name = self.table.name
+            raise Refusal(f"{name} is another assignment's worksheet: no participant matches.")
 
     def _find_headings(self) -> tuple[str, int, str]:
         """The separator, the number of the row of headings, and the platform."""

@@ -121,9 +121,8 @@ def _title(stems: set[str], own_names: Collection[str], usernames: Collection[st
         return ""
     first = min(stems)
     starts = [first[: m.end()] for m in re.finditer("_", first)]
-    shared = [start for start in starts if all(stem.startswith(start) for stem in stems)] or starts[
-        :1
-    ]
+    shared = [start for start in starts if all(stem.startswith(start) for stem in stems)]
+    shared = shared or starts[:1]
     shared = [start for start in shared if " " not in first.removeprefix(start)] or shared
     endings = tuple(f"{name}_".casefold() for name in own_names)
     shared = [start for start in shared if start.casefold().endswith(endings)] or shared

@@ -11,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from autograder.checks import Checks, Exercise
+from autograder.checks.exercise import TOO_SLOW
 from autograder.checks.outcome import Outcome, error_name, located
 from autograder.checks.proxy import Student
 from autograder.errors import Refusal
@@ -82,11 +83,15 @@ def judge_check(session: Session, slot: Slot, exercise: Exercise, secret: str | 
     return Mark(outcome.score(slot.points), outcome, faults)
 
 
-def run_test(session: Session, slot: Slot, template: Template) -> Ran:
+def compile_test(slot: Slot, template: Template) -> str:
     try:
-        code = harden(names.as_python(slot.source), template.trusted)
+        return harden(names.as_python(slot.source), template.trusted)
     except SyntaxError as error:
         raise Refusal(f"Test {slot.label} is not valid Python: {error.msg}.") from error
+
+
+def run_test(session: Session, slot: Slot, template: Template) -> Ran:
+    code = compile_test(slot, template)
     return session.run("test", code=code, shown=slot.shown, **_hardening(template))
 
 
@@ -126,7 +131,7 @@ def _failure(slot: Slot, error: Error, discreet: bool) -> Outcome:
     statement = _statement_at(python, error.test_line)
     visible = bool(statement) and statement in names.as_python(slot.shown)
     if error.kind == "TimeoutError":
-        hint = "Your code ran out of time. Look for a loop that never ends."
+        hint = TOO_SLOW
     elif error.kind != "AssertionError":
         hint = f"Your code raised {error_name(error.kind)}."
     else:

@@ -1,7 +1,7 @@
 """Runs one assembled notebook to the end, whatever its cells do."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.checks.outcome import Outcome, error_name
@@ -147,6 +147,11 @@ class Runner:
                 self._look_for_name(index, mark.outcome.details)
                 if any(kind in mark.outcome.hint for kind in OUR_DOING):
                     result.doubts.append(f"{slot.label}: {mark.outcome.hint}")
+                if mark.outcome.state == "not started" and (kind := self._answer_error(index)):
+                    hint = f"The cell with your answer stopped with {error_name(kind)}."
+                    mark.outcome = replace(
+                        mark.outcome, state="wrong", progress="failed", hint=hint
+                    )
             if self._uses_check_later(index):
                 session.run("offer", module=slot.check_call.module)
             return
@@ -154,6 +159,16 @@ class Runner:
         if slot.grade_id not in result.marks:
             result.marks[slot.grade_id] = judge.judge_test(slot, ran, discreet)
             self._keep(index, self.steps[index], ran)
+
+    def _answer_error(self, index: int) -> str | None:
+        """The kind of error that ended the attempted answer just above a test, if one did."""
+        for above in reversed(range(index)):
+            step, ran = self.steps[above], self.result.ran.get(above)
+            if step.slot and step.slot.is_answer and step.type == "code":
+                if step.slot.untouched(step.source) or not (ran and ran.error):
+                    return None
+                return None if ran.error.kind == "NotImplementedError" else ran.error.kind
+        return None
 
     def _uses_check_later(self, index: int) -> bool:
         later = (

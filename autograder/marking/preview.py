@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.errors import Refusal
 from autograder.marking.notebook import Context, Run, mark_notebook
+from autograder.notebooks import names
 from autograder.notebooks.cells import Unreadable, read_notebook
 from autograder.notebooks.choose import identify
 from autograder.notebooks.template import Template
@@ -22,8 +23,7 @@ def preview(path: Path, originals: list[Path], seconds: float) -> tuple[Template
         advice = " Name the notebook that you were given with --original." * ("this" in str(error))
         raise Refusal(f"{path.name} {error}, so the grader could not mark it.{advice}") from error
     template, folder = candidate.template, path.resolve().parent
-    beside = {file.stem for file in folder.iterdir()}
-    preload = [name for name in template.imports if name.partition(".")[0] not in beside]
+    preload = names.installed(template.imports, (file.name for file in folder.iterdir()))
     with Launcher(Settings(seconds, sandbox=False, preload=preload)) as launcher:
         context = Context(launcher, template, folder, {}, 0, None, in_place=folder)
         return template, mark_notebook(context, candidate.assembly())

@@ -12,12 +12,10 @@ from autograder.marking.notebook import Context, Run, mark_notebook
 from autograder.notebooks.assemble import Step
 from autograder.notebooks.cells import Unreadable, squeezed
 from autograder.notebooks.choose import CERTAIN, Candidate, choose
-from autograder.notebooks.files import Files, digest, is_notebook, overlay, unpack
+from autograder.notebooks.files import PAPERWORK, Files, digest, is_notebook, overlay, unpack
 from autograder.notebooks.template import Template
 from autograder.runner.launcher import Launcher
 from autograder.runner.settings import Settings
-
-PAPERWORK = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from autograder.notebooks.cells import Unreadable
 Files = dict[str, bytes]  # by relative path, with forward slashes
 MAX_BYTES, MAX_FILES, MAX_DEPTH = 100 * 2**20, 2000, 20
 TOO_BIG = f"holds more than {MAX_BYTES // 2**20} MB, {MAX_FILES:,} files or {MAX_DEPTH} levels"
+TIMESTAMP = "timestamp.txt"
+PAPERWORK = (TIMESTAMP, "submission_secret.txt")  # what nbgrader puts beside a student's work
 LITTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", "._*", ".DS_Store", ".git", ".venv")
 
 

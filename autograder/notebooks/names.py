@@ -76,6 +76,12 @@ def imported(source: str) -> Iterator[str]:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def installed(modules: Iterable[str], files: Iterable[str]) -> list[str]:
+    """The modules, less those that would be imported from these files beside the notebook."""
+    beside = {path.partition("/")[0].removesuffix(".py") for path in files}
+    return [name for name in dict.fromkeys(modules) if name.partition(".")[0] not in beside]
+
+
 @lru_cache(maxsize=1024)
 def _parse(python: str) -> ast.Module | None:
     try:

@@ -1,9 +1,10 @@
 """Messages between the grader and a child: one JSON object a line."""
 
 import json
-from typing import IO, Any
+from typing import IO
 
-Message = dict[str, Any]
+from autograder.checks.host import Message
+
 MAX_BYTES = 16 * 2**20
 
 

@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.checks.host import Host
+from autograder.checks.host import Host, Message
 from autograder.checks.seeding import seed_everything
-from autograder.runner.channel import Channel, Message
+from autograder.runner.channel import Channel
 from autograder.runner.guard import Guard
 from autograder.runner.harden import TEST_FILE
 from autograder.runner.sandbox import Sandbox

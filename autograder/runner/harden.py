@@ -16,7 +16,7 @@ COMPARING = re.compile(r"^assert|^eq_$|close|equal|approx", re.IGNORECASE)
 
 @lru_cache(maxsize=1024)
 def harden(python: str, trusted: frozenset[str]) -> str:
-    """A test, compiled for `Guard.run`."""
+    """A test, compiled for `Guard.test`."""
     tree = ast.parse(python)
     last = tree.body[-1] if tree.body else None
     if isinstance(last, ast.Expr) and not _silenced(python, last):

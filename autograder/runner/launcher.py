@@ -20,6 +20,7 @@ from autograder.runner.settings import Settings
 from autograder.runner.warden import Warden
 
 CAN_FORK = hasattr(os, "fork")
+WARM = [sys.executable, "-P", "-m", "autograder.runner.warm"]
 INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "COMSPEC", "PYTHONPATH", "LD_LIBRARY_PATH", "TZ")
 ENVIRONMENT = {
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath]),
@@ -140,15 +141,7 @@ class Launcher:
         settings = json.dumps(asdict(self.settings))
         with self.log.open("wb") as log:
             return subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "autograder.runner.warm",
-                    settings,
-                    self.scratch,
-                    mode,
-                ],
+                [*WARM, settings, self.scratch, mode],
                 env=inherited | ENVIRONMENT | own | self.settings.environment,
                 stderr=log,
                 start_new_session=True,  # it outlives a killed grader just long enough to clear up

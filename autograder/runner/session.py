@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from autograder.checks.host import Message
 from autograder.checks.proxy import TooSlow
-from autograder.runner.channel import Channel, Message
+from autograder.runner.channel import Channel
 from autograder.runner.warden import Warden
 
 IMAGE_TYPES = ("image/png", "image/jpeg")

@@ -19,11 +19,13 @@ from autograder import __version__
 from autograder.errors import Refusal
 from autograder.marking.judge import exercise_of
 from autograder.marking.submission import Job
+from autograder.notebooks import names
 from autograder.notebooks.cells import Unreadable, language, read_notebook
 from autograder.notebooks.files import Files, digest, read_files
 from autograder.notebooks.template import Template
 from autograder.teach import lint
 from autograder.teach.course import QUIET, Course
+from autograder.teach.places import AUTOTESTS_FILE
 
 
 @dataclass
@@ -54,27 +56,31 @@ class Assignment:
         self.templates = [edition.template for edition in self.editions]
 
     def job(self, seconds: float | None = None, sandbox: bool = True) -> Job:
-        beside = {path.partition("/")[0].removesuffix(".py") for path in self.supplied}
         imports = [name for template in self.templates for name in template.imports]
-        preload = [name for name in dict.fromkeys(imports) if name.partition(".")[0] not in beside]
+        preload = names.installed(imports, self.supplied)
         own = self.course.config.Autograde.get("exclude_overwriting", {}).get(self.name, [])
         settings = self.course.settings(preload, seconds, sandbox)
         return Job(self.templates, self.supplied, own, self.folder, settings, self.course.secret())
+
+    def check_modules(self) -> set[str]:
+        """The modules that the tests take their checks from."""
+        return {
+            slot.check_call.module
+            for template in self.templates
+            for slot in template.tests
+            if slot.check_call and exercise_of(slot, self.folder)
+        }
 
     def fingerprint(self, job: Job) -> str:
         """Changes whenever the same submission could get other marks."""
         sources = [(c.source, c.metadata) for e in self.editions for c in e.source.cells]
         modules = sorted(
-            {
-                path
-                for template in self.templates
-                for slot in template.tests
-                if slot.check_call and exercise_of(slot, self.folder)
-                if (path := getattr(sys.modules.get(slot.check_call.module), "__file__", None))
-            }
+            path
+            for module in self.check_modules()
+            if (path := getattr(sys.modules.get(module), "__file__", None))
         )
         files = self.supplied | {f"/{i}": Path(path).read_bytes() for i, path in enumerate(modules)}
-        autotests = self.course.root / "autotests.yml"
+        autotests = self.course.root / AUTOTESTS_FILE
         files["/autotests"] = autotests.read_bytes() if autotests.exists() else b""
         limits = job.settings
         return digest(

@@ -4,10 +4,10 @@ import shutil
 from typing import NamedTuple
 
 from autograder.lms.people import FOLDER, MOODLE
-from autograder.notebooks.files import Files, digest, read_files
+from autograder.notebooks.files import TIMESTAMP, Files, digest, read_files
 from autograder.teach.course import Course
+from autograder.teach.places import ATTEMPTS, PARTIAL
 from autograder.teach.storage import write_file, write_folder
-from autograder.teach.timestamps import TIMESTAMP
 
 NEW, OTHER_SOURCE, OLDER, SEEN = "new", "new from another source", "older", "seen before"
 
@@ -23,7 +23,7 @@ class Kept(NamedTuple):
 
 class History:
     def __init__(self, course: Course, assignment: str, student: str) -> None:
-        self.folder = course.root / "attempts" / student / assignment
+        self.folder = course.root / ATTEMPTS / student / assignment
         self.submitted = course.path("submitted", assignment, student)
         names = (path.name.split("-") for path in self.folder.glob("[0-9]*-*-[0-9]*-*"))
         self.kept = sorted(
@@ -68,7 +68,7 @@ class History:
         return NEW if last.source in (source, "hand") else OTHER_SOURCE
 
     def _keep(self, kept: Kept, files: Files) -> None:
-        partial = self.folder / ".autograder-partial"
+        partial = self.folder / PARTIAL
         partial.mkdir(parents=True, exist_ok=True)
         write_folder(partial, files)
         partial.rename(self.folder / _name(kept))

@@ -11,13 +11,13 @@ from autograder.lms.people import FOLDER, MOODLE
 from autograder.lms.sheet import Sheet
 from autograder.lms.uploads import Attempt, sort_out
 from autograder.notebooks import files as submissions
-from autograder.notebooks.files import Files, overlay
+from autograder.notebooks.files import TIMESTAMP, Files, overlay
 from autograder.teach.attempts import OTHER_SOURCE, History
 from autograder.teach.course import Course
 from autograder.teach.gradebook import open_gradebook, record_of
 from autograder.teach.identity import Directory
 from autograder.teach.summary import listing
-from autograder.teach.timestamps import LOCAL, TIMESTAMP
+from autograder.teach.timestamps import LOCAL
 
 
 def collect(
@@ -94,10 +94,7 @@ def collect(
 
 def _moodle_times(sheet: Sheet, attempts: list[Attempt]) -> dict[str, str]:
     """The zip has no times, but the worksheet has."""
-    if not {line.person.key for line in sheet.lines} & {a.person.key for a in attempts}:
-        raise Refusal(
-            f"{sheet.table.name} is another assignment's worksheet: no participant matches."
-        )
+    sheet.require_participant({attempt.person.key for attempt in attempts})
     column = sheet.column("lastmodifiedsubmission")
     return {line.person.key: line[column].strip("-") for line in sheet.lines}
 

@@ -21,8 +21,8 @@ from traitlets.config.loader import PyFileConfigLoader
 from autograder.errors import Refusal
 from autograder.notebooks.files import Files, read_files
 from autograder.runner.settings import Settings
+from autograder.teach.places import ATTEMPTS, CONFIG_FILE, LOCK_FILE, REPORTS, SECRET_FILE
 
-SECRET_FILE, LOCK_FILE, CONFIG_FILE = ".autograder-secret", ".autograder-lock", "nbgrader_config.py"
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # we report what it would have logged
 
 
@@ -80,11 +80,8 @@ class Course:
         return name
 
     def submission(self, assignment: str, student: str) -> Files:
-        folder, source = (
-            self.path("submitted", assignment, student),
-            self.path("source", assignment),
-        )
-        return read_files(folder, self.layout.ignore, given=source)
+        folder = self.path("submitted", assignment, student)
+        return read_files(folder, self.layout.ignore, given=self.path("source", assignment))
 
     def secret(self) -> str:
         return course_secret(self.root)
@@ -95,13 +92,8 @@ class Course:
         unlimited = 3600 if stock is not None and stock < 0 else None
         steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
         private = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
-        private += [
-            self.root / "attempts",
-            self.root / "reports",
-            self.root,
-            self.root / SECRET_FILE,
-            Path(self.db_url.removeprefix("sqlite:///")),
-        ]
+        private += [self.root / name for name in (ATTEMPTS, REPORTS, SECRET_FILE)]
+        private += [self.root, Path(self.db_url.removeprefix("sqlite:///")), Path.home()]
         return Settings(
             seconds=seconds or options.timeout or unlimited or stock or Settings.seconds,
             memory_mb=options.memory_mb,
@@ -110,7 +102,7 @@ class Course:
             sandbox=sandbox,
             preload=preload,
             readable=[str(self.root / path) for path in options.readable],
-            private=[str(path) for path in [*private, Path.home()]],
+            private=[str(path) for path in private],
             environment={"NBGRADER_EXECUTION": "autograde", **options.environment},
         )
 

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from autograder.errors import Refusal
 from autograder.lms.people import Person
+from autograder.notebooks.files import TIMESTAMP
 from autograder.teach.assignment import Assignment
 from autograder.teach.gradebook import Deadline, Record, open_gradebook, record_of
 from autograder.teach.identity import Directory
@@ -19,7 +20,7 @@ from autograder.teach.late import Penalties
 from autograder.teach.standing import standings
 from autograder.teach.storage import write_file
 from autograder.teach.sync import sync
-from autograder.teach.timestamps import LOCAL, TIMESTAMP, read_timestamp
+from autograder.teach.timestamps import LOCAL, read_timestamp
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,9 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
                 raise Refusal("Give the course's time zone, as in --timezone Europe/Berlin.")
             db.add(rule)
             db.flush()
+        notes = []
         if changes.student:
-            _for_one_student(db, assignment, row, rule, changes)
+            notes = _for_one_student(db, assignment, row, rule, changes)
         elif changes.handed_in:
             raise Refusal("--handed-in needs --student.")
         elif changes.due:
@@ -69,7 +71,7 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
         standings(db, course, row)
         lines = _described(db, row, rule, penalties)
         db.commit()
-    return lines
+    return lines + notes
 
 
 def _move(db: Session, row: Any, due: datetime) -> None:
@@ -86,7 +88,7 @@ def _move(db: Session, row: Any, due: datetime) -> None:
 
 def _for_one_student(
     db: Session, assignment: Assignment, row: Any, rule: Deadline, changes: Changes
-) -> None:
+) -> list[str]:
     person = Person(login=changes.student or "")
     student = Directory(db, row.name).find_all([person])[person]
     if student is None and changes.student in assignment.course.students(row.name):
@@ -102,11 +104,15 @@ def _for_one_student(
         if extra < timedelta(0):
             raise Refusal("An extension cannot end before the assignment is due.")
         record_of(db, row.name, student).extension_seconds = extra.total_seconds()
-    if changes.handed_in:
-        folder = assignment.course.path("submitted", row.name, student)
-        if not folder.is_dir():
-            raise Refusal(f"{student} has handed nothing in.")
-        write_file(folder / TIMESTAMP, f"{_moment(changes.handed_in, rule.zone)} UTC\n".encode())
+    if not changes.handed_in:
+        return []
+    folder = assignment.course.path("submitted", row.name, student)
+    if not folder.is_dir():
+        raise Refusal(f"{student} has handed nothing in.")
+    moment = _moment(changes.handed_in, rule.zone)
+    write_file(folder / TIMESTAMP, f"{moment} UTC\n".encode())
+    shown = Penalties(db, assignment.course, row.name).show(moment)
+    return [f"{student} handed in at {shown}. Run `autograder grade {row.name}` to apply that."]
 
 
 def _moment(text: str, zone: str) -> datetime:

@@ -19,6 +19,7 @@ from autograder.teach.mistakes import (
     recorded_answers,
     submission,
 )
+from autograder.teach.places import AUTOTESTS_FILE
 from autograder.teach.storage import write_folder
 
 
@@ -32,7 +33,7 @@ def make_class(original: Assignment, folder: Path, size: int) -> Assignment:
         if end in config.IncludeHeaderFooter:
             path = original.course.root / config.IncludeHeaderFooter[end]
             config.IncludeHeaderFooter[end] = str(path)
-    if (autotests := original.course.root / "autotests.yml").exists():
+    if (autotests := original.course.root / AUTOTESTS_FILE).exists():
         shutil.copy(autotests, folder)
     course = Course(folder, config)
     rng = random.Random(0)

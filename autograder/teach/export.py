@@ -44,18 +44,17 @@ def export(
         assignments = graded_assignments(db, course, name)
         if len(assignments) > 1 and (options.into or options.feedback):
             raise Refusal("--into and --feedback take one assignment at a time. Name it.")
-        rows: list[list[object]] = []
-        for assignment in assignments:
-            everyone = standings(db, course, assignment)
-            rows += _rows(assignment, everyone)
+        classes = [(assignment, standings(db, course, assignment)) for assignment in assignments]
+        for assignment, everyone in classes:
             write_feedback(course, assignment, everyone)
         if options.into:
             settings = options.column, options.scale, options.provisional
             data, summary = fill(db, assignment, everyone, options.into, *settings)
+            summary.append(f"Wrote {out}")
         else:
-            data, summary = _csv(rows), []
+            rows = [row for pair in classes for row in _rows(*pair)]
+            data, summary = _csv(rows), [f"Wrote {len(rows)} rows to {out}"]
         write_file(out, data)
-        summary.append(f"Wrote {out}" if options.into else f"Wrote {len(rows)} rows to {out}")
         if options.feedback:
             count = _zip_feedback(course, assignment, everyone, options.feedback)
             summary.append(f"Wrote {count} feedback pages to {options.feedback}")

@@ -8,6 +8,7 @@ import jinja2
 
 from autograder.checks.outcome import Outcome, error_name
 from autograder.notebooks.cells import dig
+from autograder.notebooks.files import PAPERWORK
 from autograder.teach.course import Course
 from autograder.teach.standing import Standing, is_unmarked, score_of
 from autograder.teach.storage import write_file
@@ -67,7 +68,7 @@ def _write_pages(course: Course, assignment: Any, standing: Standing) -> None:
             cells=[cell for cell in notebook["cells"] if "feedback" in cell["metadata"]],
         )
         write_file(folder / f"{name}.html", page.encode(errors="replace"))
-    for paper in ("timestamp.txt", "submission_secret.txt"):  # for `nbgrader release_feedback`
+    for paper in PAPERWORK:  # for `nbgrader release_feedback`
         path = course.path("autograded", assignment.name, student) / paper
         if path.is_file():
             write_file(folder / paper, path.read_bytes())

@@ -36,12 +36,8 @@ def fill(
     factor = theirs / ours if scale and theirs and ours else 1
     directory = Directory(db, assignment.name)
     participants = {value for kind, value in directory.owner if kind == directory.participant}
-    if (
-        sheet.platform == MOODLE
-        and participants
-        and participants.isdisjoint(line.person.key for line in sheet.lines)
-    ):
-        raise Refusal(f"{path.name} is another assignment's worksheet: no participant matches.")
+    if sheet.platform == MOODLE and participants:
+        sheet.require_participant(participants)
     owners = directory.find_all(line.person for line in sheet.lines)
     claims = Counter(owners.values())
     by_id = {standing.student.id: standing for standing in everyone}

@@ -86,7 +86,7 @@ def grade(
             for work, result in results:
                 keep(work, result)
                 bar.update()
-        everyone = standings(db, course, row)
+        everyone = standings(db, course, row, current=set(students))
         db.expire_on_commit = False
         db.commit()
         write_feedback(course, row, everyone)

@@ -41,9 +41,7 @@ class Record(Base):
     unreadable: Mapped[list[str]] = mapped_column(sql.JSON, default=list)
     reviews: Mapped[list[str]] = mapped_column(sql.JSON, default=list)
     repairs: Mapped[list[str]] = mapped_column(sql.JSON, default=list)
-    by_hand: Mapped[list[str]] = mapped_column(
-        sql.JSON, default=list
-    )  # hand marks to look at again
+    by_hand: Mapped[list[str]] = mapped_column(sql.JSON, default=list)  # hand marks in doubt
     retired: Mapped[list[str]] = mapped_column(sql.JSON, default=list)  # those of removed cells
     # By notebook, then by grade id.
     outcomes: Mapped[dict[str, Any]] = mapped_column(sql.JSON, default=dict)

@@ -8,7 +8,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.marking.judge import exercise_of
+from autograder.notebooks import names
 from autograder.notebooks.files import Files, read_files
 from autograder.teach.assignment import Assignment
 
@@ -28,14 +28,8 @@ NEEDED = [
 def gradescope(assignment: Assignment, out: Path) -> None:
     job = assignment.job()
     job = replace(job, settings=replace(job.settings, private=[], readable=[]))
-    modules = {
-        test.check_call.module.partition(".")[0]
-        for template in job.templates
-        for test in template.tests
-        if test.check_call and exercise_of(test, assignment.folder)
-    }
-    beside = {name.partition("/")[0].removesuffix(".py") for name in job.supplied}
-    carried = {"autograder", *(modules - beside)}
+    modules = names.installed(assignment.check_modules(), job.supplied)
+    carried = {"autograder", *(module.partition(".")[0] for module in modules)}
     installed = importlib.metadata.packages_distributions()
     imported = {name.partition(".")[0] for name in job.settings.preload} - carried
     requirements = sorted({*NEEDED, *(d for name in imported for d in installed.get(name, []))})

@@ -4,14 +4,15 @@ import shutil
 from pathlib import Path
 
 from autograder.errors import Refusal
+from autograder.teach.places import ATTEMPTS, CONFIG_FILE, MISTAKES, REPORTS
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 IGNORED = [
     "submitted/",
-    "attempts/",
+    f"{ATTEMPTS}/",
     "autograded/",
     "feedback/",
-    "reports/",
+    f"{REPORTS}/",
     "/*.zip",
     "gradebook.db*",
     ".autograder-*",
@@ -20,7 +21,7 @@ IGNORED = [
 
 
 def init(folder: Path) -> None:
-    for name in ("source", "mistakes", "nbgrader_config.py"):
+    for name in ("source", MISTAKES, CONFIG_FILE):
         if (folder / name).exists():
             raise Refusal(f"{folder / name} already exists. Choose a new folder.")
     shutil.copytree(

@@ -9,11 +9,10 @@ from typing import Any
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
 from autograder.errors import Refusal
-from autograder.marking.judge import exercise_of, load_checks
+from autograder.marking.judge import compile_test, exercise_of, load_checks
 from autograder.notebooks import names
 from autograder.notebooks.cells import dig
 from autograder.notebooks.template import Template
-from autograder.runner.harden import harden
 
 
 def regions(config: Any) -> list[tuple[str, str]]:
@@ -93,7 +92,4 @@ def check_tests(template: Template, folder: Path) -> None:
                 f"Cell {slot.label} must hold just `from MODULE import check` and then "
                 f'`check("EXERCISE", points={slot.points:g})`.'
             )
-        try:
-            harden(names.as_python(slot.source), template.trusted)
-        except SyntaxError as error:
-            raise Refusal(f"Test {slot.label} is not valid Python: {error.msg}.") from error
+        compile_test(slot, template)

@@ -13,6 +13,7 @@ from autograder.notebooks.files import Files
 from autograder.notebooks.template import Slot
 from autograder.teach import lint
 from autograder.teach.assignment import Assignment
+from autograder.teach.places import MISTAKES
 
 Typed = dict[tuple[str, str], str | None]  # by notebook and cell; None leaves the stub
 NAME_LINE = re.compile(rf"^{NAME_VARIABLE} = ", re.MULTILINE)
@@ -29,7 +30,7 @@ class Answer:
 
 
 def recorded_answers(assignment: Assignment) -> list[Answer]:
-    path = assignment.course.root / "mistakes" / f"{assignment.name}.toml"
+    path = assignment.course.root / MISTAKES / f"{assignment.name}.toml"
     if not path.exists():
         return []
     try:

@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 
 from autograder.marking.submission import Marked, Result
 from autograder.marking.worker import Work
-from autograder.notebooks.files import digest
+from autograder.notebooks.files import TIMESTAMP, digest
 from autograder.teach.course import Course
 from autograder.teach.gradebook import Record, record_of
 from autograder.teach.late import Penalties
 from autograder.teach.standing import status_of
-from autograder.teach.timestamps import TIMESTAMP, read_timestamp
+from autograder.teach.timestamps import read_timestamp
 
 
 class Layout(NamedTuple):
@@ -51,13 +51,14 @@ class Recorder:
             )
         except ValueError as error:
             submission.timestamp = None
-            reviews.append(f"timestamp.txt was not used: {error}.")
+            reviews.append(f"{TIMESTAMP} was not used: {error}.")
         flagged = any(notebook.flagged for notebook in submission.notebooks)
         ours = record.unreadable or record.reviews or record.by_hand
         flagged_by_person = flagged and not ours
         by_hand = list(record.by_hand) if flagged else []  # unless a person has cleared the flag
         # A person who has cleared these very notes, on this very work, need not see them again.
-        same = (record.work, record.reviews) == (digest(work.files), reviews)
+        handed_in = digest(work.files)
+        same = (record.work, record.reviews) == (handed_in, reviews)
         settled = same and not flagged and not result.unreadable
         for notebook in self.layouts:
             marked = result.notebooks[notebook.name]
@@ -71,7 +72,7 @@ class Recorder:
         db.flush()
         self.penalties.apply(submission, record)
         record.stamp = "" if result.retry else work.stamp
-        record.work = digest(work.files)
+        record.work = handed_in
         record.unreadable = list(dict.fromkeys(result.unreadable))
         record.reviews, record.repairs = reviews, result.repairs
         record.by_hand = list(dict.fromkeys(by_hand))

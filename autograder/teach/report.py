@@ -16,6 +16,7 @@ from autograder.teach.assignment import Assignment
 from autograder.teach.export import graded_assignments
 from autograder.teach.feedback import PAGES, executed
 from autograder.teach.gradebook import open_gradebook
+from autograder.teach.places import REPORTS
 from autograder.teach.similarity import Likeness, Question
 from autograder.teach.standing import (
     GRADED,
@@ -73,7 +74,7 @@ def report(assignment: Assignment, out: Path | None) -> Path:
             most=MAX_LIKENESSES,
         )
         db.commit()
-    path = out or course.root / "reports" / f"{assignment.name}.html"
+    path = out or course.root / REPORTS / f"{assignment.name}.html"
     write_file(path, page.encode(errors="replace"))
     return path
 
@@ -92,9 +93,8 @@ def _successes(assignment: Assignment, marked: list[Standing]) -> list[Success]:
                 blank[key] += state == "not started" or (state is None and grade.auto_score == 0)
     return [
         Success(
-            slot.grade_id
-            if len(assignment.templates) == 1
-            else f"{template.name}: {slot.grade_id}",
+            f"{template.name}: " * (len(assignment.templates) > 1)
+            + (slot.check_call.exercise if slot.check_call else slot.grade_id),
             slot.points,
             [score_of(grade) for grade in grades[key] if not is_unmarked(grade)],
             blank[key],

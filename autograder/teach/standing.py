@@ -1,5 +1,6 @@
 """Where each student stands. The summary, the gradebook, feedback and export all read this."""
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy.orm import Session, selectinload
 
+from autograder.lms.people import MOODLE
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import digest
 from autograder.teach.course import Course
@@ -15,7 +17,6 @@ from autograder.teach.late import Penalties
 
 GRADED, REVIEW, UNREADABLE = "graded", "needs review", "unreadable"
 MISSING, NOT_GRADED = "missing", "not graded"
-LATE_BY_HOW_MUCH = "The penalty needs the time: give a Moodle worksheet, or `deadline --handed-in`."
 STATUSES = (GRADED, REVIEW, UNREADABLE, MISSING, NOT_GRADED)
 
 
@@ -39,8 +40,13 @@ class Standing:
         return None if self.raw_score is None else round(max(0.0, self.raw_score - self.penalty), 9)
 
 
-def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
-    """One for each student whom the gradebook or submitted/ knows. Saves their statuses."""
+def standings(
+    db: Session, course: Course, assignment: Any, current: Container[str] = ()
+) -> list[Standing]:
+    """One for each student whom the gradebook or submitted/ knows. Saves their statuses.
+
+    The work of the students in `current` has just been graded, and is not read again.
+    """
     handed_in = set(course.students(assignment.name))
     known = {student.id for student in db.query(api.Student)}
     if course.config.Autograde.get("create_student", True):
@@ -52,11 +58,13 @@ def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
         notebooks.selectinload(api.SubmittedNotebook.comments),
     )
     submissions = {submission.student_id: submission for submission in rows}
-    records = db.query(Record).filter_by(assignment=assignment.name).all()
+    records = {r.student_id: r for r in db.query(Record).filter_by(assignment=assignment.name)}
     found, penalties = [], Penalties(db, course, assignment.name)
     for student in db.query(api.Student).order_by(api.Student.id).all():
-        record, submission = record_of(db, assignment.name, student.id), submissions.get(student.id)
-        if student.id in handed_in and (not submission or _changed(course, record)):
+        record = records.get(student.id) or record_of(db, assignment.name, student.id)
+        submission = submissions.get(student.id)
+        unread = student.id in handed_in and student.id not in current
+        if unread and (not submission or _changed(course, record)):
             record.status = NOT_GRADED
             causes = ["The work is new or has changed. Run `autograder grade`."]
             found.append(Standing(student, None, record, None, 0.0, 0, causes))
@@ -65,7 +73,6 @@ def standings(db: Session, course: Course, assignment: Any) -> list[Standing]:
                 penalties.apply(submission, record)
             record.status = status_of(record, submission)
             found.append(_standing(student, submission, record, penalties))
-    del records  # held until here, so that `record_of` finds them without a query each
     db.flush()
     return found
 
@@ -87,7 +94,7 @@ def _standing(student: Any, submission: Any, record: Record, penalties: Penaltie
     penalty = sum(notebook.late_submission_penalty or 0.0 for notebook in submission.notebooks)
     causes = [*record.unreadable, *record.reviews, *record.by_hand]
     if penalties.is_unsettled(submission, record) and record.status in (GRADED, REVIEW):
-        causes = causes * (record.status == REVIEW) + [LATE_BY_HOW_MUCH]
+        causes = [*(causes if record.status == REVIEW else []), _time_needed(record)]
         record.status = REVIEW
     causes = [] if record.status == GRADED else causes or ["It is flagged in the formgrader."]
     waiting = sum(map(is_unmarked, grades)) if raw_score is not None else 0
@@ -101,6 +108,13 @@ def _standing(student: Any, submission: Any, record: Record, penalties: Penaltie
         causes,
         penalties.describe(submission, record),
     )
+
+
+def _time_needed(record: Record) -> str:
+    command = f"`autograder deadline {record.assignment} --student ID --handed-in WHEN`"
+    if record.platform == MOODLE:
+        return f"The penalty needs the time: collect with the Moodle worksheet, or run {command}."
+    return f"It is late. The penalty needs the time: run {command}."
 
 
 def score_of(grade: Any) -> float:

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from autograder.notebooks.files import Files, read_files
+from autograder.teach.places import PARTIAL
 
 
 def write_file(path: Path, data: bytes) -> None:
     if path.is_file() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(".autograder-partial")
+    partial = path.with_name(PARTIAL)
     try:
         partial.write_bytes(data)
         partial.replace(path)

@@ -20,7 +20,9 @@ def summarise(course: Course, assignment: Any, everyone: list[Standing], marked:
     for standing in listed:
         score = "-" if standing.score is None else f"{standing.score:g}"
         repairs = len(standing.record.repairs)
-        note = " ".join(standing.causes) or (_count(repairs, "repair") if repairs else "")
+        remarks = [f"{standing.waiting} to mark by hand"] if standing.waiting else []
+        remarks += [_count(repairs, "repair")] if repairs else []
+        note = " ".join(standing.causes) or ", ".join(remarks)
         mark = f"{score:>6} / {out_of:g}"
         lines.append(f"  {standing.student.id:{width}}  {mark}  {standing.status:12}  {note}")
     counts = Counter(standing.status for standing in everyone)
@@ -42,6 +44,7 @@ def summarise(course: Course, assignment: Any, everyone: list[Standing], marked:
         lines.append(f"Repaired: {_count(repaired, 'submission')}. Their feedback says how.")
     if waiting := sum(standing.waiting for standing in everyone):
         lines.append(f"To mark by hand in the formgrader: {_count(waiting, 'answer')}.")
+        lines.append("  Run `jupyter lab` in the course folder, and choose Nbgrader > Formgrader.")
     lines += shared_names(everyone)
     lines.append(f"Feedback: {_place(course, 'feedback', assignment)}")
     return [_printable(line) for line in lines]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, tzinfo
 
 from dateutil import parser, tz
 
-TIMESTAMP, LOCAL = "timestamp.txt", "local"
+LOCAL = "local"
 DASHED = re.compile(r"(\d{4}-\d\d-\d\d)[-_](\d\d)[-.](\d\d)[-.](\d\d)")
 ZONE_NAME = re.compile(r"\s([A-Za-z]+/[\w/+-]+)$")
 # dateutil reads UTC+2 as POSIX does, two hours behind. People mean ahead.
