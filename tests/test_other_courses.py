@@ -1,13 +1,18 @@
 """Styles of plain nbgrader assignment that hardening and repair must not get wrong."""
 
+import io
 import json
 
 import pytest
 from helpers import answer, cell, find, graded, insert, notebook, solved, strip, text, write
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
 
 from autograder.errors import Refusal
 from autograder.marking.executed import inert
 from autograder.notebooks.cells import Unreadable
+from autograder.runner.figures import png
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
 from autograder.teach.release import leaks
@@ -187,6 +192,14 @@ def test_a_figure_is_drawn_once_and_keeps_its_picture(grader_for, tmp_path):
     verdict = grader_for(tmp_path)(book)
     assert verdict.total == 1
     assert "image/png" in verdict.cells()[0]["outputs"][0]["data"]
+
+
+@pytest.mark.parametrize("label", ["short", "a label that is too long for the margin"])
+def test_a_picture_is_widened_for_what_sticks_out(label):
+    figure = Figure(figsize=(6, 4), dpi=100)
+    FigureCanvasAgg(figure)
+    figure.subplots().barh([label], [1])
+    assert (Image.open(io.BytesIO(png(figure))).width > 600) == (label != "short")
 
 
 def test_a_pasted_picture_stays_a_picture():
