@@ -8,12 +8,13 @@ nbgrader, ours   Whole commands on `--students` submissions, with feedback. The 
                  nbgrader also runs each finale, which our grader skips.
 each             What one more submission costs us on one core, sandbox, gradebook and feedback
                  included: the time for `--more` further ones, divided by their number.
-own              A submission's graded cells and checks, on public and fresh cases, in this process
-                 with everything imported.
+own              A submission's graded cells, their pictures, and its checks on public and fresh
+                 cases, in this process with everything imported.
 again            The same with the checks' cases already drawn, as they are for most of a class.
 """
 
 import argparse
+import ast
 import importlib
 import io
 import os
@@ -27,7 +28,6 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-import matplotlib.pyplot as plt
 from grading import compile_all, run
 from nbgrader.api import Gradebook
 
@@ -70,6 +70,16 @@ def one_core() -> Iterator[None]:
     os.sched_setaffinity(0, cores)
 
 
+def run_cell(source: str, namespace: dict[str, object]) -> None:
+    """Run a cell, and draw the picture that it ends in, if it does."""
+    tree = ast.parse(source)
+    last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else None
+    exec(compile(tree, "cell", "exec"), namespace)
+    value = last and eval(compile(ast.Expression(last), "cell", "eval"), namespace)
+    if hasattr(value, "_repr_mimebundle_"):
+        value._repr_mimebundle_()
+
+
 def computation(assignment: Assignment, number: int, afresh: bool) -> float:
     """The seconds that one submission takes with no grader round it."""
     [template], [data] = assignment.templates, right_answers(assignment, number).values()
@@ -81,10 +91,7 @@ def computation(assignment: Assignment, number: int, afresh: bool) -> float:
     with patch.dict(os.environ, grading), redirect_stdout(io.StringIO()) as shown:
         namespace, start = {"__name__": "__main__"}, time.process_time()
         for source in code:
-            exec(source, namespace)
-            for figure in plt.get_fignums():
-                plt.figure(figure).savefig(io.BytesIO())
-            plt.close("all")
+            run_cell(source, namespace)
         seconds = time.process_time() - start
     if shown.getvalue().count("✓") != len(template.tests):
         sys.exit(f"The solution fails a check:\n{shown.getvalue()}")
@@ -134,7 +141,6 @@ def main() -> None:
     if not set(options.units) <= set(units) or min(options.students, options.more) < 1:
         parser.error(f"give counts of at least 1, and units from: {', '.join(units)}")
     compile_all()
-    plt.switch_backend("agg")
     print(f"{options.students} submissions on {os.cpu_count()} cores.")
     print(
         f"{'unit':18}{'nbgrader':>9}{'ours':>8}{'ratio':>8}{'each':>10}"
