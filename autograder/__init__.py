@@ -1,3 +1,3 @@
 """A fast, sandboxed autograder for any nbgrader course."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

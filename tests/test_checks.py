@@ -10,11 +10,13 @@ from helpers import cell, graded, notebook, write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.checks import Checks, same, wire
+from autograder.checks import Checks, form_hint, same, wire
 from autograder.checks.local import LocalLink
 from autograder.checks.proxy import Student
 from autograder.checks.seeding import normalise
 from autograder.marking.judge import load_checks
+from autograder.teach.assignment import Assignment
+from autograder.teach.course import Course
 
 CHECKS = """
 from functools import partial
@@ -284,3 +286,50 @@ def test_what_counts_as_the_same():
 def test_a_name_is_the_same_however_it_is_typed():
     assert normalise("  MÜLLER,\tSample ") == normalise("sample Mu\u0308ller") == "muller sample"
     assert normalise("学生 一") != normalise("学生 二")
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        ("np.ones((2, 3)) @ np.ones((2, 3))", "as many columns"),
+        ("np.ones((2, 3)).dot(np.ones(2))", "as many columns"),
+        ("np.ones(2) * np.ones(3)", "use `@`"),
+        ("1 if np.ones(2) > x else 0", "`.all()`"),
+        ("[a for a, b in [(1, 2, 3)]]", "number of names"),
+        ("x(1 - x)", "round brackets"),
+        ("np.float64(x)(1 - x)", "round brackets"),
+        ("[1, 2] * x", "np.array"),
+        ("[1, 2] - x", "np.array"),
+        ("[1].append(2) + x", "is None"),
+        ("float(np.ones(2))", "take one number"),
+        ("{[1, 2]}", "tuple"),
+        ("f(x, x)", "`def` line"),
+        ("np.arange(2).__iadd__(x)", "whole numbers"),
+        ("[1, 2][2]", "starts at 0"),
+        ("numpy.exp(x)", "spelling"),
+        ("f(x)", "calling itself"),
+        ("int('hidden')", "the check's own"),
+    ],
+)
+def test_common_errors_are_explained(slip, advice):
+    exercise = Checks().function("f", lambda x: x, errors={"invalid literal": "the check's own"})
+    exercise.cases("a half", (0.5,))
+    exec(f"f = lambda x: {slip}", namespace := {"np": np})
+    assert advice in exercise.mark(Student(LocalLink(namespace, 5))).hint
+
+
+def test_a_table_with_a_hole_is_told_where():
+    assert form_hint([1, None], [1, 2]).startswith("Item [1] of the answer should be one number")
+
+
+def test_a_change_to_a_helper_of_packaged_checks_means_a_regrade(tmp_path, monkeypatch):
+    write(tmp_path / "kit/__init__.py", "from kit.parts import check")
+    code = "from autograder.checks import Checks\ncheck = Checks()\ncheck.function('f', abs).cases('a', (1,))"
+    write(tmp_path / "kit/parts.py", code)
+    monkeypatch.syspath_prepend(tmp_path)
+    test = graded("t", 1, 'from kit import check\n\ncheck("f", points=1)')
+    write(tmp_path / "course/source/ps/ps.ipynb", notebook(test))
+    assignment = Assignment(Course(tmp_path / "course"), "ps")
+    before = assignment.fingerprint(job := assignment.job())
+    write(tmp_path / "kit/parts.py", code.replace("(1,)", "(-1,)"))
+    assert assignment.fingerprint(job) != before

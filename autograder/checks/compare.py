@@ -62,11 +62,8 @@ def form_hint(yours: Any, expected: Any, place: str = "") -> str | None:
     if form(yours) == form(expected) and _shape(expected) is not None:
         return None
     both = _plain(yours), _plain(expected)
-    if (
-        _shape(expected) is None
-        and all(isinstance(v, list) for v in both)
-        and len(yours) == len(expected)
-    ):
+    is_ragged = None in (_shape(expected), _shape(yours))
+    if is_ragged and all(isinstance(v, list) for v in both) and len(yours) == len(expected):
         hints = (
             form_hint(a, b, f"{place}[{i}]") for i, (a, b) in enumerate(zip(*both, strict=True))
         )

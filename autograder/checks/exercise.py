@@ -1,7 +1,7 @@
 """An exercise: its stages, and the one procedure that marks them wherever a check runs."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import ModuleType
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from autograder.checks.outcome import NotStarted, Outcome, State, Wrong, located
+from autograder.checks.outcome import NotStarted, Outcome, Raised, State, Wrong, located
 from autograder.checks.proxy import Student, TooSlow
 from autograder.checks.seeding import normalise, seed_from
 
@@ -43,6 +43,7 @@ class Exercise:
     exercise's own name), and then a NumPy generator. If it draws from the generator, it is run
     again at grading on fresh cases. `forbid` lists functions, classes and modules that the answer
     may not call; the first stage is watched for them. `seconds` limits a check in the notebook.
+    `errors` maps part of an exception's message to the hint for it.
     """
 
     def __init__(
@@ -53,7 +54,9 @@ class Exercise:
         forbid: Iterable[Any] = (),
         seconds: float = 10,
         stand_in: object = None,
+        errors: Mapping[str, str] | None = None,
     ) -> None:
+        self.errors = errors or {}
         self.name, self.seconds, self.stand_in = name, seconds, stand_in
         self.needs = list(needs) or [name]
         self.forbidden = [
@@ -104,6 +107,9 @@ class Exercise:
                     if rng.bit_generator.state != untouched:
                         drawing.append(index)
         except Wrong as wrong:
+            if isinstance(wrong, Raised):
+                known = (hint for part, hint in self.errors.items() if part in wrong.message)
+                wrong.hint = next(known, wrong.hint)
             return Failure(index, wrong, student.printed), drawing
         except TooSlow:
             return Failure(index, Wrong(TOO_SLOW)), drawing

@@ -14,6 +14,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from autograder.checks.slips import advice
+
 State = Literal["passed", "wrong", "not started", "form accepted"]
 SYMBOLS = {"passed": "✓", "wrong": "✗", "not started": "○", "form accepted": "◐"}
 COLOURS = {"passed": "#0072b2", "wrong": "#d55e00", "not started": "#888", "form accepted": "#888"}
@@ -56,7 +58,8 @@ class Raised(Wrong):
     """The student's code raised an exception."""
 
     def __init__(self, kind: str, message: str, line: str) -> None:
-        super().__init__(f"Your code raised {error_name(kind)}.")
+        super().__init__(f"Your code raised {error_name(kind)}. {advice(kind, message)}".strip())
+        self.message = message
         self.lines = [f"{kind}: {message}", *([f"at your line: {line}"] if line else [])]
 
     def details(self) -> list[str]:
@@ -141,6 +144,9 @@ def _typed(value: Any) -> str:
     if isinstance(value, list | tuple):
         inside = ", ".join(map(_typed, value[:MAX_SHOWN]))
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+    if isinstance(value, dict):
+        pairs = (f"{_typed(key)}: {_typed(item)}" for key, item in [*value.items()][:MAX_SHOWN])
+        return f"{{{', '.join(pairs)}}}"
     if isinstance(value, partial):
         return _typed(value.func)
     return getattr(value, "__name__", None) or repr(value)

@@ -74,12 +74,8 @@ class Assignment:
     def fingerprint(self, job: Job) -> str:
         """Changes whenever the same submission could get other marks."""
         sources = [(c.source, c.metadata) for e in self.editions for c in e.source.cells]
-        modules = sorted(
-            path
-            for module in self.check_modules()
-            if (path := getattr(sys.modules.get(module), "__file__", None))
-        )
-        files = self.supplied | {f"/{i}": Path(path).read_bytes() for i, path in enumerate(modules)}
+        code = sorted({path for module in self.check_modules() for path in _code_of(module)})
+        files = self.supplied | {f"/{i}": path.read_bytes() for i, path in enumerate(code)}
         autotests = self.course.root / AUTOTESTS_FILE
         files["/autotests"] = autotests.read_bytes() if autotests.exists() else b""
         limits = job.settings
@@ -147,3 +143,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, list) else value
+
+
+def _code_of(module: str) -> list[Path]:
+    """An imported module's file or, if it is in a package, all the files that it may draw on."""
+    loaded = sys.modules.get(module)
+    if not (loaded and (file := getattr(loaded, "__file__", None))):
+        return []
+    return list(Path(file).parent.rglob("*.py")) if loaded.__package__ else [Path(file)]

@@ -12,7 +12,7 @@ from autograder.checks import Checks, Handle, Wrong, form_hint, require_callable
 from course.evolution import network, operators, pictures
 from course.evolution.genome import Array, Links
 from course.evolution.operators import split_link
-from course.exercises.genes import Case, children, some_links, weight
+from course.exercises.genes import CRASHES, Case, children, some_links, weight
 
 check = Checks()
 
@@ -225,7 +225,9 @@ evaluating.mistake(
 
 # 5. Mutating weights
 
-mutating = check.exercise("mutate_weights", forbid=[operators], stand_in=operators.mutate_weights)
+mutating = check.exercise(
+    "mutate_weights", forbid=[operators], stand_in=operators.mutate_weights, errors=CRASHES
+)
 
 
 def changes(mutate: Handle, rng: Generator, times: int) -> tuple[Array, NDArray[np.bool_]]:

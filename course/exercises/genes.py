@@ -48,12 +48,7 @@ def repeat(operator: Callable[..., Any], case: Case, seed: int, times: int) -> l
 
 
 def children(operator: Any, case: Case, rng: Generator, times: int) -> list[Links]:
-    try:
-        trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
-    except Wrong as wrong:
-        error = " ".join(wrong.details())
-        wrong.hint = next((hint for part, hint in CRASHES.items() if part in error), wrong.hint)
-        raise
+    trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
     if not isinstance(trace, list) or len(trace) != times:
         raise Wrong(NOT_LINKS)
     return [read_links(child) for child in trace]

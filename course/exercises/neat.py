@@ -10,7 +10,7 @@ from course.evolution import novelty, operators
 from course.evolution.genome import Array, Links
 from course.evolution.hyperneat import query
 from course.evolution.operators import distance, makes_cycle, shares
-from course.exercises.genes import Case, children, some_links, weight
+from course.exercises.genes import CRASHES, Case, children, some_links, weight
 
 check = Checks()
 
@@ -137,7 +137,9 @@ measuring.mistake(
 
 # 3. Crossover
 
-crossing = check.exercise("crossover", forbid=[operators], stand_in=operators.crossover)
+crossing = check.exercise(
+    "crossover", forbid=[operators], stand_in=operators.crossover, errors=CRASHES
+)
 SWITCHES = {  # whether the fitter and the other parent have a gene enabled, if they have it
     (True, True): "A gene that no parent has disabled stays enabled.",
     (True, None): "A gene that only the fitter parent has, and has enabled, stays enabled.",

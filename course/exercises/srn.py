@@ -96,7 +96,6 @@ scoring.mistake(
 
 # 3. The network
 
-network = check.exercise("MySRN", forbid=[srn], stand_in=srn.SRN)
 CRASHES = {  # part of an error's message, and its usual cause
     "truth value": "A target is an array, which `if` cannot test. Ask whether it `is not None`.",
     "attribute 'context'": "Keep the context in `self.context`. A plain name is lost on return.",
@@ -106,6 +105,7 @@ CRASHES = {  # part of an error's message, and its usual cause
     "scalar index": "`np.concatenate` takes one list of the arrays to join.",
     "(2,) (3,)": "With arrays, `+` adds the elements. To join arrays, use `np.concatenate`.",
 }
+network = check.exercise("MySRN", forbid=[srn], stand_in=srn.SRN, errors=CRASHES)
 
 
 def stepped(kind: Any, sizes: Sequence[int], start: Case, trials: list[Case]) -> list[Case]:
@@ -131,7 +131,8 @@ def traces(kind: Handle, rng: Generator, count: int, learning: bool) -> Case:
     )
 
 
-def build_and_step(kind: Handle) -> None:
+@network.stage("a network that runs", weight=0)
+def runs(kind: Handle, rng: Generator) -> None:
     net = require_callable(kind)(2, 3, 4)
     slips = {"The input layer needs room for the context: a unit for each hidden unit.": [2, 3, 4]}
     hint = "The layers are the inputs plus the context, then the hidden units, then the outputs."
@@ -141,16 +142,6 @@ def build_and_step(kind: Handle) -> None:
     hint = "Pass `**options` on to `super().__init__`, or the rate and the seed are lost."
     expect(kind(2, 3, 4, rate=0.125).rate, 0.125, hint, case="MySRN(2, 3, 4, rate=0.125).rate")
     net.step(np.zeros(2), np.zeros(4))
-
-
-@network.stage("a network that runs", weight=0)
-def runs(kind: Handle, rng: Generator) -> None:
-    try:
-        build_and_step(kind)
-    except Wrong as wrong:
-        error = " ".join(wrong.details())
-        wrong.hint = next((hint for part, hint in CRASHES.items() if part in error), wrong.hint)
-        raise
 
 
 @network.stage("the first trial")

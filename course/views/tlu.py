@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -48,7 +49,7 @@ def draw_line(unit: TLU, target: BooleanFunction | None = None) -> Picture:
     if length := np.hypot(w1, w2):  # only its direction: the weights may be of any size
         tip = 0.5 + 0.35 * unit.weights / length
         arrow = {"arrowstyle": "-|>", "color": style.PURPLE, "linewidth": 2.5}
-        look = {"size": FONT_SIZE, "weight": "bold", "ha": "center", "va": "center"}
+        look: dict[str, Any] = {"size": FONT_SIZE, "weight": "bold", "ha": "center", "va": "center"}
         axes.annotate("w", tip, (0.5, 0.5), color=style.PURPLE, arrowprops=arrow, **look)
     x1, x2 = wrong.T
     axes.scatter(x1, x2, s=1500, facecolors="none", edgecolors=style.WRONG, linewidths=3, ls="--")
