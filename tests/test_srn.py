@@ -66,7 +66,7 @@ def test_a_visits_first_trial_is_its_worst(lives):
     for life in lives:
         first, *rest = life.error_by_position()
         assert first > 1.5 * max(rest)
-    assert draw_visit(lives[0]).png(dpi=20)
+    assert np.ptp(draw_visit(lives[0]).bitmap(dpi=20)) > 200
 
 
 def test_clicking_a_wren_and_the_senses_switch(lives, open_page, tmp_path):

@@ -197,4 +197,4 @@ def test_the_drawn_line_is_where_the_sum_equals_the_threshold():
 def test_awkward_units_can_be_drawn():
     units = [TLU([0, 0], 0), TLU([1], 9), TLU(range(10), 20)]
     for picture in [*map(draw_unit, units), draw_network(network_for(XOR))]:
-        assert picture.alt and len(picture.png(dpi=20)) > 1000
+        assert picture.alt and np.ptp(picture.bitmap(dpi=20)) > 200

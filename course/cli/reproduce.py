@@ -2,14 +2,12 @@
 
 import importlib
 import json
-import pkgutil
 import textwrap
 from dataclasses import asdict
 
 import click
 
 from autograder.errors import Refusal
-from course import experiments
 from course.cli.demos import UNITS
 
 
@@ -23,12 +21,10 @@ def reproduce(name: str | None, as_json: bool) -> None:
     """
     from tqdm import tqdm
 
-    present = {module.name for module in pkgutil.iter_modules(experiments.__path__)}
-    names = [unit for unit in UNITS if unit in present]
-    if name and name not in names:
-        raise Refusal(f"There are no results called {name!r}. Choose from: {', '.join(names)}.")
+    if name and name not in UNITS:
+        raise Refusal(f"There are no results called {name!r}. Choose from: {', '.join(UNITS)}.")
     rows = []
-    for unit in tqdm([name] if name else names, leave=False, disable=None, unit=" models"):
+    for unit in tqdm([name] if name else UNITS, leave=False, disable=None, unit=" models"):
         for row in importlib.import_module(f"course.experiments.{unit}").reproduce():
             rows.append({"name": unit, **asdict(row)})
             if not as_json:

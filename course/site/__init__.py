@@ -32,9 +32,7 @@ def build(folder: Path, notebooks: Path) -> Path:
         raise Refusal(f"There are no notebooks in {notebooks}.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="course-site-") as name:
-        draft = Path(
-            name, "site"
-        )  # not the private folder itself, whose permissions would be copied
+        draft = Path(name, "site")  # copying the folder itself would copy its private permissions
         _run_everything(lectures, draft / "demos")
         _write_pages(lectures, draft)
         shutil.copytree(draft, folder, dirs_exist_ok=True)

@@ -31,9 +31,8 @@ class RobotPlayground(Playground):
         if name == "maze":
             self.maze = MAZES[self.values["maze"]]
         if name == "robot":
-            self.values["rules"] = "\n".join(ROBOTS[self.values["robot"]]().rules).replace(
-                "→", "->"
-            )
+            rules = ROBOTS[self.values["robot"]]().rules
+            self.values["rules"] = "\n".join(rules).replace("→", "->")
 
     def touch(self, x: float, y: float, dragging: bool) -> None:
         maze, pen, cell = self.maze, self.values["pen"], Board(self.maze).cell_at(x, y)
