@@ -13,7 +13,9 @@ Pixels = NDArray[np.uint8]
 INPUTS = ("x", "y", "d")
 GREY, COLOUR = ("ink",), ("hue", "saturation", "brightness")
 MAX_SIZE = 4096
-STRIP = 8192  # pixels done at once: few enough that the nodes' values stay in the CPU's cache
+# Pixels done at once: few enough that the nodes' values stay in the CPU's cache. A power of two
+# would be slower, since every node's row would then compete for the same part of that cache.
+STRIP = 10_000
 
 
 def compose(**nodes: tuple[str, Mapping[str, float]]) -> Genome:
