@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
 Links = dict[int, Gene]  # each gene under its innovation number
+Wiring = tuple[tuple[int, int], ...]  # each link's source and target
 
 BIAS = 0  # the node whose value is always 1
 FUNCTIONS: dict[str, Callable[[Array], Any]] = {
@@ -60,7 +61,7 @@ class Genome:
     def layers(self) -> list[list[int]]:
         """The computed nodes, grouped so that each needs only nodes of earlier groups."""
         wiring = tuple([(source, target) for source, target, _, _ in self.links.values()])
-        return [list(layer) for layer in _layers(self.given, tuple(self.functions), wiring)]
+        return [list(layer) for layer in in_order(self.given, tuple(self.functions), wiring)]
 
     def checked(self) -> "Genome":
         """The genome itself, if it is sound. Use this on any that was written by hand."""
@@ -89,9 +90,8 @@ class Genome:
 
 
 @lru_cache(maxsize=1024)  # most of a population differ in their weights alone
-def _layers(
-    given: range, nodes: tuple[int, ...], wiring: tuple[tuple[int, int], ...]
-) -> list[list[int]]:
+def in_order(given: range, nodes: tuple[int, ...], wiring: Wiring) -> list[list[int]]:
+    """The nodes in groups, each of which is ready once the ones before it are known."""
     needs: dict[int, set[int]] = {node: set() for node in nodes}
     for source, target in wiring:
         needs[target].add(source)
