@@ -59,6 +59,8 @@ def form(value: Any) -> str:
 
 def form_hint(yours: Any, expected: Any, place: str = "") -> str | None:
     """What is wrong with the shape or type of an answer or of one of its parts, if anything."""
+    if _are_numbers(yours) and _are_numbers(expected) and yours.shape == expected.shape:
+        return None
     if form(yours) == form(expected) and _shape(expected) is not None:
         return None
     both = _plain(yours), _plain(expected)

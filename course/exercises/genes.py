@@ -1,9 +1,11 @@
 """What the checks for units 6 and 7 share: random genes, and reading those that come back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from random import Random
 from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Wrong, drive
@@ -40,15 +42,25 @@ def read_links(links: Any) -> Links:
         raise Wrong(NOT_LINKS, yours=links) from None
 
 
-def repeat(operator: Callable[..., Any], case: Case, seed: int, times: int) -> list[Any]:
+def repeat(operator: Callable[..., Any], case: Case, seed: int, times: int) -> Any:
     """A driver: calls an operator again and again, on new copies of the parents."""
     rng = Random(seed)
     copies = ([dict(x) if isinstance(x, dict) else x for x in case] for _ in range(times))
-    return [operator(*arguments, rng) for arguments in copies]
+    litter = [operator(*arguments, rng) for arguments in copies]
+    with suppress(AttributeError, TypeError, ValueError):  # an array crosses far faster than dicts
+        table = np.array([[(n, *gene) for n, gene in child.items()] for child in litter])
+        if table.dtype == float and table.shape[2:] == (5,) and not (table[..., :3] % 1).any():
+            return table
+    return litter
 
 
 def children(operator: Any, case: Case, rng: Generator, times: int) -> list[Links]:
     trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
-    if not isinstance(trace, list) or len(trace) != times:
+    if not isinstance(trace, list | np.ndarray) or len(trace) != times:
         raise Wrong(NOT_LINKS)
-    return [read_links(child) for child in trace]
+    if isinstance(trace, list):
+        return [read_links(child) for child in trace]
+    return [
+        {int(n): (int(a), int(b), w, bool(on)) for n, a, b, w, on in child}
+        for child in trace.tolist()
+    ]

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
@@ -120,7 +120,7 @@ BARE = Maze.parse("%%%%%%%\n%     %\n%     %\n%  P  %\n%     %\n%%%%%%%")
 def drive_round(robot: Callable[[], Robot], rooms: Sequence[Maze], advice: str) -> None:
     """Any boundary will do, in either direction. The robot is run here, from the student's data."""
     for room in rooms:
-        run = simulate(replace(room, dots=frozenset()), robot())
+        run = simulate(room, robot())
         if fault := first_fault(run):
             system = getattr(robot(), "system", None)
             unused = [f"unreachable: {rule}" for rule in system.unreachable()] if system else []
@@ -149,10 +149,13 @@ def _draw(run: Run, step: int) -> Any:
     return robot_replay(run, trouble=step)
 
 
-def _rooms(rng: Generator, blocks: int) -> list[Maze]:
-    """Each room twice: from a start beside a wall, and from anywhere."""
+@lru_cache(maxsize=12)  # a whole class gets the same rooms, and making them is slow
+def _rooms(seed: int, blocks: int, *usual: Maze) -> list[Maze]:
+    """The usual rooms, then random ones, from beside a wall and from anywhere. None has dots."""
+    rng = np.random.default_rng(seed)
     rooms = [mazes.random_room(rng, size=12, blocks=blocks) for _ in range(4)]
-    return rooms + [replace(r, start=r.reachable[rng.integers(len(r.reachable))]) for r in rooms]
+    rooms += [replace(r, start=r.reachable[rng.integers(len(r.reachable))]) for r in rooms]
+    return [replace(room, dots=frozenset()) for room in [*usual, *rooms]]
 
 
 def add_driving_stages(
@@ -166,11 +169,12 @@ def add_driving_stages(
 
     @exercise.stage("an empty room")
     def empty(answer: Any, rng: Generator) -> None:
-        drive_round(build(answer), [BARE, *_rooms(rng, blocks=0)], walls)
+        drive_round(build(answer), _rooms(rng.integers(2**63), 0, BARE), walls)
 
     @exercise.stage("corners that stick out", weight=2)
     def furnished(answer: Any, rng: Generator) -> None:
-        drive_round(build(answer), [mazes.PILLAR, mazes.HALL, *_rooms(rng, blocks=5)], corners)
+        rooms = _rooms(rng.integers(2**63), 5, mazes.PILLAR, mazes.HALL)
+        drive_round(build(answer), rooms, corners)
 
 
 def from_rules(kind: Callable[[str], Robot], text: Any) -> Callable[[], Robot]:
