@@ -19,11 +19,17 @@ from autograder.teach.init import init
 from autograder.teach.mistakes import recorded_answers, submission
 
 COMMANDS = {
+    "init": "init another-course",
+    "verify": "verify sample",
+    "release": "release sample",
     "collect": "collect sample download.zip --roster grades.csv",
     "grade": "grade sample",
     "grade, nothing new": "grade sample",
+    "deadline": "deadline sample --due 2027-03-01 --timezone Europe/Berlin",
     "report": "report sample",
     "export": "export sample --into grades.csv --out up.csv --provisional --feedback feedback.zip",
+    "gradescope": "gradescope sample --out autograder.zip",
+    "demo": "demo sample --students {students}",
 }
 
 
@@ -46,7 +52,10 @@ def make_class(root: Path, students: int) -> None:
 def measure(root: Path, command: str) -> str:
     start = time.perf_counter()
     program = Path(sys.executable).with_name("autograder")
-    process = subprocess.Popen([program, *command.split()], cwd=root, stdout=subprocess.DEVNULL)
+    scratch = os.environ | {"TMPDIR": str(root)}  # so that the demo's class is removed too
+    process = subprocess.Popen(
+        [program, *command.split()], cwd=root, env=scratch, stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed")
@@ -61,4 +70,5 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             make_class(Path(scratch), size)
             for title, command in COMMANDS.items():
-                print(f"{size:6} students  {title:20}{measure(Path(scratch), command)}", flush=True)
+                cost = measure(Path(scratch), command.format(students=size))
+                print(f"{size:6} students  {title:20}{cost}", flush=True)

@@ -86,7 +86,10 @@ def computation(assignment: Assignment, number: int, afresh: bool) -> float:
     cells = zip(cells_of(read_notebook(data)), template.slots, strict=True)
     code = [cell.source for cell, slot in cells if slot.type == "code" and not slot.skipped]
     if afresh:
-        importlib.reload(importlib.import_module(template.tests[0].check_call.module))
+        checks = template.tests[0].check_call.module
+        for name in [name for name in sys.modules if name.startswith(checks)]:
+            del sys.modules[name]
+        importlib.import_module(checks)
     grading = {"NBGRADER_EXECUTION": "autograde", SECRET_VARIABLE: assignment.course.secret()}
     with patch.dict(os.environ, grading), redirect_stdout(io.StringIO()) as shown:
         namespace, start = {"__name__": "__main__"}, time.process_time()
