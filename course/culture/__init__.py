@@ -1,6 +1,6 @@
 """EVOC: a society of neural agents that invent and imitate, in the order that we teach it.
 
-A reconstruction of Gabora's model (1995, 2008). docs/evoc.md says which rules are whose.
+A reconstruction of Gabora's model (1995, 2008). docs/models.md says which rules are whose.
 """
 
 from course.culture.body import ACTIONS, PARTS, describe
