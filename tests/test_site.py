@@ -9,11 +9,13 @@ import pytest
 from click.testing import CliRunner
 from helpers import ROOT, run, write
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 from playwright.sync_api import expect
 
 from course import site
 from course.cli import main
 from course.cli.demos import demo
+from course.views.page import png
 
 PHONE, PROJECTOR = {"width": 375, "height": 700}, {"width": 1920, "height": 1080}
 PROSE = """() => {
@@ -62,14 +64,54 @@ def build(tmp_path, monkeypatch):
 
 
 def test_your_own_lecture_and_a_failed_rebuild(build, tmp_path, open_page):
-    title = new_markdown_cell("# Less <b>than\n\nIf $a<b$ then $\\frac{a}{b} < 1$.")
+    title = new_markdown_cell(
+        "```\n# a comment\n```\n# Less <b>than\n\nIf $a<b$ then $\\frac{a}{b} < 1$."
+    )
     assert build(title, new_code_cell("print('<i>', 6 * 7)")).exit_code == 0
     failed = build(new_code_cell("1 / 0"))
     assert failed.exit_code == 1 and "week #1.ipynb stopped with ZeroDivisionError" in failed.output
+    assert "starts '1 / 0'" in failed.output
     page = open_page(tmp_path / "out/index.html", tmp_path)
-    page.get_by_role("link", name="Less <b>than").click()
+    page.get_by_role("link", name="Less than").click()
     expect(page.locator(".output")).to_have_text("<i> 42")
     expect(page.locator("math")).to_have_text(["a<b", "ab<1"])
+
+
+def test_what_lecturers_write(build, tmp_path, open_page):
+    (tmp_path / "mine").mkdir()
+    Image.new("RGB", (7, 7)).save(tmp_path / "mine/my fig.png")
+    write(tmp_path / "mine/notes.pdf", "notes")
+    write(tmp_path / "exam.pdf", "exam")
+    pasted = {"a.png": {"image/png": png(Image.new("RGB", (8, 8)))}}
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+    built = build(
+        new_markdown_cell(r"$\newcommand{\R}{\mathbb{R}} \text{a<b R\&D}$ x<sub>i</sub>"),
+        new_markdown_cell(r"$$\begin{aligned} y &= 1 \label{y} \\ z &\in \R \end{aligned}$$"),
+        new_markdown_cell(r"![](my%20fig.png) [notes](notes.pdf) [exam](../exam.pdf) $\nosuch$"),
+        new_markdown_cell('<img src="attachment:a.png">', attachments=pasted),
+        new_code_cell(f"from IPython.display import SVG\nSVG({svg!r})"),
+        new_code_cell("print('\\x1b[31mred'); 1 / 0", metadata={"tags": ["raises-exception"]}),
+    )
+    assert built.exit_code == 0 and r"cannot show \nosuch, ../exam.pdf" in built.stderr
+    assert [file.name for file in (tmp_path / "out").rglob("*.pdf")] == ["notes.pdf"]
+    page = open_page(tmp_path / "out/lectures/week #1.html", tmp_path)
+    expect(page.locator("mtext")).to_have_text("a<b R&D")
+    expect(page.locator("sub")).to_have_text("i")
+    expect(page.locator("mtr")).to_have_text(["y=1", "z∈ℝ"])
+    assert page.evaluate("[...document.images].map((image) => image.naturalWidth)") == [7, 8, 9]
+    expect(page.locator(".output pre")).to_have_text(["red", "ZeroDivisionError: division by zero"])
+
+
+def test_private_cells_are_not_published(build, tmp_path):
+    refused = build(new_code_cell("### BEGIN SOLUTION\nx = 1\n### END SOLUTION"))
+    assert "BEGIN SOLUTION" in refused.output and not (tmp_path / "out").exists()
+    assert not build(
+        new_code_cell("x = len('PRIVATE')", metadata={"tags": ["remove-cell"]}),
+        new_markdown_cell("PRIVATE", metadata={"slideshow": {"slide_type": "notes"}}),
+        new_code_cell("print(x * 111)"),
+    ).exit_code
+    published = "".join(file.read_text() for file in tmp_path.glob("out/lectures/*"))
+    assert "PRIVATE" not in published and ">777" in published
 
 
 def test_other_files_are_never_overwritten(build, tmp_path):

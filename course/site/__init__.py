@@ -2,17 +2,19 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import jinja2
+import nbformat
 from tqdm import tqdm
 
 from autograder.errors import Refusal
 from course import workspace
 from course.site.gallery import EXHIBITS
-from course.site.lecture import CODE_STYLE, Lecture
+from course.site.lecture import CODE_STYLE, Lecture, files_named
 
 MARK = "neural-agents-course"  # in the front page, so that we know a site of our own
 MAX_JOBS = 8
@@ -62,9 +64,28 @@ def _write_pages(lectures: list[Lecture], site: Path) -> None:
     for before, lecture, after in zip(
         [None, *lectures], lectures, [*lectures[1:], None], strict=False
     ):
-        facts = {"lecture": lecture, "before": before, "after": after}
+        body = lecture.html()
+        _copy_files(lecture, files_named(body), site / "lectures")
+        facts = {"lecture": lecture, "body": body, "before": before, "after": after}
         write(f"lectures/{lecture.name}.html", "lecture.html", **facts)
-        shutil.copy(lecture.file, site / "lectures")
+        nbformat.write(lecture.download, site / "lectures" / lecture.file.name)
         if lecture.name in assignments:
             shutil.copy(assignments[lecture.name], site / "assignments")
     write("index.html", "index.html", lectures=lectures, assignments=assignments)
+
+
+def _copy_files(lecture: Lecture, names: set[str], folder: Path) -> None:
+    """Copy the files that a lecture names, and warn of whatever will not show."""
+    home, faults = lecture.file.parent.resolve(), sorted(lecture.prose.maths.unknown)
+    for name in sorted(names):
+        file = (home / name).resolve()
+        if file.suffix == ".ipynb" and file.parent == home and file.is_file():
+            continue  # another lecture, which is written without its private cells
+        if file.is_file() and file.is_relative_to(home) and file.suffix != ".ipynb":
+            copy = folder / file.relative_to(home)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+        else:
+            faults.append(name)
+    if faults:
+        print(f"{lecture.file}: the site cannot show {', '.join(faults)}", file=sys.stderr)
