@@ -1,6 +1,7 @@
 """What every playground shares. The browser reports what was done, and Python runs the model."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -40,7 +41,22 @@ class Button(NamedTuple):
     value: int = 0  # how often it has been pressed, which makes a handy seed
 
 
-Controls = Mapping[str, Slider | Choice | Switch | TextBox | Button]
+Control = Slider | Choice | Switch | TextBox | Button
+Controls = Mapping[str, Control]
+
+
+def misfit(control: Control, value: Any) -> str | None:
+    """What the control can hold, unless it can hold this value."""
+    match control:
+        case Choice(options=options):
+            return None if value in options else f"one of {', '.join(map(repr, options))}"
+        case Slider(least=least, most=most, step=step):
+            kind, noun = (Real, "number") if step % 1 else (Integral, "whole number")
+            fits = isinstance(value, kind) and least <= float(value) <= most
+            return None if fits else f"a {noun} from {least} to {most}"
+        case _:
+            usual = type(control.value)
+            return None if isinstance(value, usual) else f"of type {usual.__name__}"
 
 
 class Playground(anywidget.AnyWidget):
@@ -57,8 +73,11 @@ class Playground(anywidget.AnyWidget):
 
     def __init__(self, **values: Any) -> None:
         super().__init__()
-        if unknown := values.keys() - self.controls.keys():
-            raise ValueError(f"{min(unknown)} is not one of: {', '.join(self.controls)}")
+        for name, value in values.items():
+            if name not in self.controls:
+                raise ValueError(f"{name} is not one of: {', '.join(self.controls)}")
+            if allowed := misfit(self.controls[name], value):
+                raise ValueError(f"{name} is {allowed}, not {value!r}")
         self.values: dict[str, Any] = {name: c.value for name, c in self.controls.items()} | values
         self.panel = {
             k: {"kind": type(c).__name__, **c._asdict()} for k, c in self.controls.items()

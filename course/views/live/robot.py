@@ -24,15 +24,18 @@ class RobotPlayground(Playground):
 
     def start(self) -> None:
         self.changed("maze")
-        if not self.values["rules"]:
-            self.changed("robot")
+        self.typed: dict[str, str] = {}  # each robot's rules, so that switching loses none
+        self.changed("rules" if self.values["rules"] else "robot")
 
     def changed(self, name: str) -> None:
         if name == "maze":
             self.maze = MAZES[self.values["maze"]]
+        robot = self.values["robot"]
+        if name == "rules":
+            self.typed[robot] = self.values["rules"]
         if name == "robot":
-            rules = ROBOTS[self.values["robot"]]().rules
-            self.values["rules"] = "\n".join(rules).replace("→", "->")
+            usual = "\n".join(ROBOTS[robot]().rules).replace("→", "->")
+            self.values["rules"] = self.typed.get(robot, usual)
 
     def touch(self, x: float, y: float, dragging: bool) -> None:
         maze, pen, cell = self.maze, self.values["pen"], Board(self.maze).cell_at(x, y)
