@@ -38,7 +38,7 @@ def partners(action: ArrayLike) -> Integers:
 
 def moving_parts(action: ArrayLike) -> Any:
     """How many parts are not still: 0 to 6."""
-    return np.abs(action).sum(axis=-1)
+    return abs(np.asarray(action)).sum(axis=-1)
 
 
 def opposed_pairs(action: ArrayLike) -> Any:

@@ -44,7 +44,7 @@ def update_biases(biases: ArrayLike, h_worse: ArrayLike, h_fitter: ArrayLike) ->
 
     h_worse and h_fitter are the hidden nodes for two actions. Shapes (…, 2), (…, 6), (…, 6).
     """
-    trends = np.sign(np.subtract(h_fitter, h_worse))[..., [MOVEMENT, SYMMETRY]]
+    trends = np.sign(np.asarray(h_fitter) - np.asarray(h_worse))[..., [MOVEMENT, SYMMETRY]]
     return np.clip(np.asarray(biases, dtype=float) + STEP * trends, LEAST, MOST)
 
 

@@ -33,7 +33,7 @@ PASSES = 50
 
 def f(z: ArrayLike) -> Floats:
     """The logistic function, lowered to run from −½ to ½: 1 / (1 + e⁻ᶻ) − ½ = ½ tanh(z / 2)."""
-    return np.asarray(0.5 * np.tanh(np.multiply(0.5, z)))
+    return np.asarray(0.5 * np.tanh(np.asarray(z) / 2))
 
 
 def hidden_nodes(action: ArrayLike) -> Floats:

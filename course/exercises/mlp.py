@@ -23,7 +23,7 @@ slope = check.function("sigmoid_slope", lambda a: a * (1 - a))
 slope.cases(
     "outputs between 0 and 1",
     (np.array([0.5, 0.9, 1.0]),),
-    draw=lambda rng: (rng.random(rng.integers(1, 4, 2)).round(2),),
+    draw=lambda rng: (rng.random(rng.integers(1, 4, 2).tolist()).round(2),),
     count=10,
     hint="The slope is a (1 − a), element by element.",
 )
@@ -310,7 +310,7 @@ def squares(w: Array) -> float:
 
 
 def loss_and_weights(rng: Generator, dimensions: int) -> Case:
-    w = rng.normal(size=rng.integers(2, 4, dimensions)).round(1)
+    w = rng.normal(size=rng.integers(2, 4, dimensions).tolist()).round(1)
     return partial(waves, k=int(rng.integers(1, 5))), w, float(rng.choice([0.01, 0.1]))
 
 

@@ -315,7 +315,8 @@ def crowd(rng: Generator, archived: int) -> Case:
 def gaps(behaviours: Array, archive: Array) -> Array:
     """The distances from each behaviour to all of the others, smallest first."""
     everyone = np.concatenate([behaviours, archive])
-    return np.sort(np.linalg.norm(behaviours[:, None] - everyone, axis=-1))[:, 1:]
+    distances: Array = np.linalg.norm(behaviours[:, None] - everyone, axis=-1)
+    return np.sort(distances)[:, 1:]
 
 
 ρ = novelty.novelty

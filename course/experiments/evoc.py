@@ -114,7 +114,8 @@ def _one_agent() -> Iterator[Row]:
     learnt = []
     for seed in range(SEEDS):
         networks = Autoassociators(len(ACTIONS), np.random.default_rng(seed))
-        learnt.append((networks.learn(ACTIONS, hidden_nodes(ACTIONS)) == ACTIONS).all(axis=1).sum())
+        recalled = networks.learn(ACTIONS, hidden_nodes(ACTIONS))
+        learnt.append(int((recalled == ACTIONS).all(axis=1).sum()))
     claim, ours = "the network learns an action", f"{spread(learnt, 0)} of the 729 are learnt"
     yield Row(claim, SOURCE, "output equals input", ours, verdict(min(learnt) == 729), SEEDS)
 

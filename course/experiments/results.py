@@ -22,7 +22,7 @@ class Row:
     note: str = ""
 
 
-def verdict(holds: bool, in_part: bool = False) -> Verdict:
+def verdict(holds: bool | np.bool_, in_part: bool | np.bool_ = False) -> Verdict:
     return "reproduced" if holds else "partly reproduced" if in_part else "not reproduced"
 
 

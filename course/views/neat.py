@@ -29,7 +29,7 @@ def replay_run(run: Run) -> Replay:
     stage: list[Shape] = []
     for k in range(len(names)):
         alive = np.flatnonzero(edges[:, k + 1] > edges[:, k])
-        life = times[max(0, alive[0] - 1) : alive[-1] + 2]
+        life = times[max(0, alive[0] - 1) : alive[-1] + 2].tolist()
         outline = [bands.at(t, edges[t, k]) for t in life]
         outline += [bands.at(t, edges[t, k + 1]) for t in life[::-1]]
         stage.append(Line(path(outline), WHITE, 0.5, BANDS[k % len(BANDS)]))

@@ -101,8 +101,8 @@ def _grid(society: Society) -> Iterator[Shape]:
             *[crown] * (agent in world.leaders[0]),
             Group((ring,), when=name),
         )
-        x, y = GRID_X + cell * world.column[agent], GRID_Y + cell * world.row[agent]
-        yield Group(shapes, float(x), float(y), chooses=name)
+        x, y = GRID_X + cell * int(world.column[agent]), GRID_Y + cell * int(world.row[agent])
+        yield Group(shapes, x, y, chooses=name)
     yield Rect(GRID_X, GRID_Y, GRID, GRID, edge=QUIET)
 
     leak = settings.leak_after(society.iteration)
