@@ -25,9 +25,9 @@ LARGE = {
     "robot": "--maze room.lay",
     "wrens": "--steps 250000",
     "cppn": "--size 810",
-    "neat": None,
+    "neat": None,  # these two have no size to set
     "hyperneat": None,
-    "novelty": None,  # its time is in proportion to its evaluations: see evolution.py
+    "novelty": "--evaluations 250000",
     "evoc": "--runs 1000",
 }
 # Runs a solved notebook's cells in a new Python, and prints how long each test cell took.
