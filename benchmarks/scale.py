@@ -52,9 +52,9 @@ def make_class(root: Path, students: int) -> None:
 def measure(root: Path, command: str) -> str:
     start = time.perf_counter()
     program = Path(sys.executable).with_name("autograder")
-    scratch = os.environ | {"TMPDIR": str(root)}  # so that the demo's class is removed too
+    env = os.environ | {"TMPDIR": str(root)}  # so that the demo's class is removed too
     process = subprocess.Popen(
-        [program, *command.split()], cwd=root, env=scratch, stdout=subprocess.DEVNULL
+        [program, *command.split()], cwd=root, env=env, stdout=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:

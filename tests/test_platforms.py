@@ -113,7 +113,7 @@ MOODLE = (
 def moodle(week):
     return {
         f"Sam Twin_{week}1_assignsubmission_file_/ps.ipynb": SEVEN,
-        f"Sam Twin_{week}2_assignsubmission_file/work/ps.ipynb": SIX,
+        f"Sam Twin_{week}2_assignsubmission_file/mine/ps.ipynb": SIX,
         f"Sam Twin_{week}2_assignsubmission_file/timestamp.txt": "2001-01-01 00:00",
     }
 

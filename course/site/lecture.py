@@ -3,7 +3,6 @@
 import re
 import subprocess
 from collections.abc import Iterator
-from copy import deepcopy
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -45,7 +44,7 @@ class Lecture:
         except (ValueError, AttributeError, nbformat.ValidationError) as error:
             raise Refusal(f"{file} is not a notebook: {str(error)[:100]}") from error
         self.cells = [cell for cell in self.book.cells if not is_private(cell)]
-        self.download = nbformat.from_dict(deepcopy({**self.book, "cells": self.cells}))
+        self.download = nbformat.from_dict({**self.book, "cells": self.cells})  # a copy, not run
         for cell in self.cells:
             if hidden := HIDDEN_PART.search(cell.source):
                 advice = "Tag that cell remove-cell, or move the notebook."
