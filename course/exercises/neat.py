@@ -209,8 +209,8 @@ def switches(crossover: Handle, rng: Generator) -> None:
         own = np.mean([child[n][2] == fitter[n][2] for child in litter if child[n][3]])
         if not 0.2 < own < 0.8:  # over seven standard deviations either way
             raise Wrong(
-                "A gene that wakes always has the same parent's weight. Draw one number to choose "
-                "the weight, and a new one for the 75% rule.",
+                "Whenever you enable a disabled gene, it has the same parent's weight. Draw one "
+                "number to choose the weight, and a new one for the 75% rule.",
                 case=in_parents(n, fitter, other),
             )
 
