@@ -1,5 +1,8 @@
-PYTHON ?= python3
-VENV ?= .venv
+# Grading needs this Python, since its sandbox has no build for a later one.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
+# A .venv of another Python is somebody's own, and is left alone.
+VENV ?= $(shell test -d .venv -a ! -d .venv/lib/python$(VERSION) && echo .venv-$(VERSION) || echo .venv)
 BIN := $(VENV)/bin
 
 .PHONY: demo test lint benchmark
@@ -20,12 +23,12 @@ benchmark: $(VENV)/teach
 	$(BIN)/python benchmarks/grading.py
 
 $(BIN)/pip:
-	$(PYTHON) -m venv $(VENV)
+	bash autograder/teach/templates/make-venv.sh $(VERSION) $(VENV) $(PYTHON)
 
 $(VENV)/teach: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[teach]"
+	$(BIN)/pip install --quiet --upgrade --editable ".[teach]"
 	touch $@
 
 $(VENV)/dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[teach,dev]"
+	$(BIN)/pip install --quiet --upgrade --editable ".[teach,dev]"
 	touch $@ $(VENV)/teach

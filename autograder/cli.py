@@ -31,7 +31,7 @@ sandbox_option = click.option(
 )
 
 
-def open_course(folder: Path) -> "Course":
+def open_course(folder: Path) -> Course:
     if not importlib.util.find_spec("nbgrader"):
         raise Refusal('This needs the teach extra: run `pip install ".[teach]"` in your clone.')
     from autograder.teach.course import Course

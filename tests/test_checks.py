@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from autograder.checks import Checks, form_hint, same, wire
 from autograder.checks.local import LocalLink
 from autograder.checks.proxy import Student
-from autograder.checks.seeding import normalise
+from autograder.checks.spelling import normalise
 from autograder.marking.judge import load_checks
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course

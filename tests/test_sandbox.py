@@ -95,7 +95,8 @@ def test_no_socket_can_be_reached(plain, unconfined, tmp_path, family, kind):
     [
         "os.kill(pid, 9)",
         "os.killpg(pid, 9)",
-        "import signal; signal.pidfd_send_signal(os.pidfd_open(pid), 9)",
+        # By number, since not every build of Python wraps pidfd_open and pidfd_send_signal.
+        "import ctypes; call = ctypes.CDLL(None, use_errno=True).syscall\nif call(424, call(434, pid, 0), 9, 0, 0): raise OSError(ctypes.get_errno())",
         "import resource; resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))",
         "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "open(f'/proc/{pid}/environ').read()",

@@ -4,7 +4,7 @@ import os
 import random
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from autograder.checks.exercise import NAME_VARIABLE, PUBLIC, Exercise, Personal, Practice
 from autograder.checks.function import FunctionExercise
@@ -12,8 +12,6 @@ from autograder.checks.local import LocalLink
 from autograder.checks.outcome import Outcome
 from autograder.checks.proxy import Student
 from autograder.checks.seeding import SECRET_VARIABLE
-
-AnyExercise = TypeVar("AnyExercise", bound=Exercise)
 
 
 class Checks:
@@ -66,7 +64,7 @@ class Checks:
             print(f"Running on your own {', '.join(names)}.")
         return [self.exercises[n].stand_in if n in borrowed else namespace[n] for n in names]
 
-    def _add(self, exercise: AnyExercise) -> AnyExercise:
+    def _add[E: Exercise](self, exercise: E) -> E:
         if exercise.name in self.exercises:
             raise ValueError(f"there are two exercises called {exercise.name}")
         self.exercises[exercise.name] = exercise

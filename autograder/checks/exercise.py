@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from autograder.checks.outcome import NotStarted, Outcome, Raised, State, Wrong, located
 from autograder.checks.proxy import Student, TooSlow
-from autograder.checks.seeding import normalise, seed_from
+from autograder.checks.seeding import seed_from
+from autograder.checks.spelling import normalise
 
-StageFunction = TypeVar("StageFunction", bound=Callable[..., None])
 PUBLIC = ""  # the secret of the cases that everybody sees
 NAME_VARIABLE = "NAME"
 TOO_SLOW = "Your code ran out of time. Look for a loop that never ends."
@@ -67,10 +67,10 @@ class Exercise:
         ]
         self.stages: list[Stage] = []
 
-    def stage(self, title: str, weight: float = 1) -> Callable[[StageFunction], StageFunction]:
+    def stage[F: Callable[..., None]](self, title: str, weight: float = 1) -> Callable[[F], F]:
         """Decorates a function that raises `Wrong` if the answer fails. Give form weight 0."""
 
-        def add(function: StageFunction) -> StageFunction:
+        def add(function: F) -> F:
             self.stages.append(Stage(title, weight, function))
             return function
 

@@ -14,8 +14,8 @@ from autograder.checks.exercise import Exercise
 from autograder.checks.outcome import Wrong, brief
 from autograder.checks.proxy import Handle, drive
 
-Case = tuple[Any, ...]
-Draw = Callable[[np.random.Generator], Case]
+type Case = tuple[Any, ...]
+type Draw = Callable[[np.random.Generator], Case]
 DIAGNOSTIC_DRAWS = 10
 
 
@@ -168,7 +168,7 @@ class FunctionExercise(Exercise):
     def _explains(self, model: Callable[..., Any], case: Case, yours: Any) -> bool:
         try:
             return same(yours, model(*deepcopy(case)), self.tolerance)
-        except (ArithmeticError, LookupError, ValueError):  # a misconception may well crash
+        except ArithmeticError, LookupError, ValueError:  # a misconception may well crash
             return False
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from autograder.checks import wire
 from autograder.checks.seeding import seed_everything
 
-Message = dict[str, Any]
+type Message = dict[str, Any]
 MAX_PRINTED = 1000
 
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from autograder.checks.slips import advice
 
-State = Literal["passed", "wrong", "not started", "form accepted"]
+type State = Literal["passed", "wrong", "not started", "form accepted"]
 SYMBOLS = {"passed": "✓", "wrong": "✗", "not started": "○", "form accepted": "◐"}
 COLOURS = {"passed": "#0072b2", "wrong": "#d55e00", "not started": "#888", "form accepted": "#888"}
 MAX_SHOWN = 300

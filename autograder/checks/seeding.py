@@ -2,8 +2,6 @@
 
 import hashlib
 import random
-import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -15,17 +13,6 @@ SECRET_VARIABLE = "AUTOGRADER_SECRET"
 def seed_from(*words: str) -> int:
     """A 128-bit seed, from which the words cannot be recovered."""
     return int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()[:16])
-
-
-def normalise(name: str) -> str:
-    """A typed name, without what varies from one typing to the next.
-
-    >>> normalise(" Sämple,  STUDENT ") == normalise("student sample")
-    True
-    """
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(sorted(re.findall(r"\w+", plain)))
 
 
 def seed_everything(seed: int) -> Callable[[], None]:

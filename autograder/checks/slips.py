@@ -34,7 +34,9 @@ ADVICE = {
     r"TypeError: only (length-1|0-dimensional|size-1) arrays": (
         "`int`, `float` and the `math` functions take one number. For an array, use NumPy's."
     ),
-    r"TypeError: unhashable type": "A set cannot hold a list or an array. Convert it to a tuple.",
+    r"TypeError: .*unhashable type": (
+        "A list or an array cannot be in a set, or be a dict's key. Convert it to a tuple."
+    ),
     r"TypeError: .*(positional argument|keyword argument)": (
         "A function got other arguments than its `def` line lists. Keep the line that was given."
     ),

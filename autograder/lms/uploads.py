@@ -32,7 +32,7 @@ class Attempt:
     reply_as: str = ""  # how the path of a feedback file should start, for the platform to place it
 
 
-Found = tuple[Attempt, str] | None  # an attempt without its files, and this file's own name
+type Found = tuple[Attempt, str] | None  # an attempt without its files, and this file's own name
 
 
 def sort_out(

@@ -16,9 +16,7 @@ WAIT_SECONDS = 20
 _workers: dict[tuple[str, int], Worker] = {}  # on a Dask worker: one for each run and thread
 
 
-def mark_on_cluster(
-    job: Job, work: Iterable[Work], address: str
-) -> Generator[tuple[Work, Result], None, None]:
+def mark_on_cluster(job: Job, work: Iterable[Work], address: str) -> Generator[tuple[Work, Result]]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:

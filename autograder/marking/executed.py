@@ -3,13 +3,14 @@
 The formgrader renders markdown and outputs as they are, in the marker's logged-in browser.
 """
 
+import base64
 import re
 from typing import Any
 
 from autograder.marking.notebook import Run
 from autograder.notebooks.assemble import Step
 from autograder.notebooks.template import Template
-from autograder.runner.session import Output, Ran, checked_image
+from autograder.runner.session import Output, Ran
 
 TAG = re.compile(r"<(?=[A-Za-z/!?])")
 LINK = re.compile(
@@ -28,7 +29,7 @@ def executed_notebook(template: Template, run: Run, stamp: str) -> dict[str, Any
             cell["outputs"] = _outputs(run.ran.get(index, Ran()))
             if slot and slot.is_test and index not in run.ran and slot.grade_id in run.marks:
                 outcome = run.marks[slot.grade_id].outcome
-                image = ("image/png", outcome.png) if outcome.png else None
+                image = {"image/png": outcome.png} if outcome.png else {}
                 cell["outputs"] = [_output(Output("display", str(outcome), image))]
         # What the feedback page may show. A cell without this is never shown to the student.
         if step.own or (slot and step.type == "code" and not slot.skipped):
@@ -43,6 +44,15 @@ def executed_notebook(template: Template, run: Run, stamp: str) -> dict[str, Any
 def inert(markdown: str) -> str:
     """Markdown in which tags and script links are text. A space does it, even inside `$a<b$`."""
     return MACRO.sub(r"\\ ", LINK.sub("] ", TAG.sub("< ", markdown)))
+
+
+def checked_image(mime: str, data: str) -> tuple[str, str] | None:
+    """A picture that can go into a page as it is, or None."""
+    try:
+        encoded = base64.b64encode(base64.b64decode(data)).decode()
+    except ValueError:
+        return None
+    return (mime, encoded) if mime in ("image/png", "image/jpeg") else None
 
 
 def _cell(step: Step) -> dict[str, Any]:
@@ -83,7 +93,8 @@ def _outputs(ran: Ran) -> list[dict[str, Any]]:
 
 def _output(output: Output) -> dict[str, Any]:
     if output.kind in ("result", "display"):
-        data = {"text/plain": output.text} | dict([output.image] if output.image else [])
+        images = filter(None, (checked_image(*form) for form in output.forms.items()))
+        data = {"text/plain": output.text} | dict(images)
         return {"output_type": "display_data", "data": data, "metadata": {}}
     name = "stdout" if output.kind == "stdout" else "stderr"
     return {"output_type": "stream", "name": name, "text": output.text}

@@ -22,12 +22,10 @@ _worker: Worker
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def mark_all(
-    job: Job, work: Iterable[Work], jobs: int
-) -> Generator[tuple[Work, Result], None, None]:
+def mark_all(job: Job, work: Iterable[Work], jobs: int) -> Generator[tuple[Work, Result]]:
     """Yield results as they come."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(START_METHOD), _start, (job,))

@@ -25,7 +25,7 @@ class Worker:
         if any(test.check_call for template in job.templates for test in template.tests):
             write_files(self.job.folder, job.supplied)
 
-    def __enter__(self) -> "Worker":
+    def __enter__(self) -> Worker:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from autograder.notebooks.cells import Unreadable
 
-Files = dict[str, bytes]  # by relative path, with forward slashes
+type Files = dict[str, bytes]  # by relative path, with forward slashes
 MAX_BYTES, MAX_FILES, MAX_DEPTH = 100 * 2**20, 2000, 20
 TOO_BIG = f"holds more than {MAX_BYTES // 2**20} MB, {MAX_FILES:,} files or {MAX_DEPTH} levels"
 TIMESTAMP = "timestamp.txt"
@@ -70,7 +70,7 @@ def unpack(files: Files) -> tuple[Files, list[str]]:
                     with archive.open(member) as stream:
                         unpacked[f"{name}/{_path(member)}"] = stream.read(member.file_size)
                 del unpacked[name]
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError):
+        except zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError:
             problems.append(f"{name} is a damaged or locked archive.")
     return unpacked, problems
 

@@ -22,7 +22,7 @@ def as_python(source: str) -> str:
 
     try:
         return str(TransformerManager().transform_cell(source))
-    except (SyntaxError, RuntimeError, IndexError):
+    except SyntaxError, RuntimeError, IndexError:
         return source
 
 
@@ -87,5 +87,5 @@ def _parse(python: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(python)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return None

@@ -103,7 +103,7 @@ class Template:
         release: dict[str, Any],
         source: dict[str, Any] | None = None,
         earlier: dict[str, Any] | None = None,
-    ) -> "Template":
+    ) -> Template:
         """`master` has stubs and hidden tests, `release` only stubs, `source` the solutions."""
         graded, given = cells_of(master), cells_of(release)
         shown = {cell.grade_id: cell.source for cell in given if cell.grade_id}

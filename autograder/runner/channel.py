@@ -5,7 +5,12 @@ from typing import IO
 
 from autograder.checks.host import Message
 
-MAX_BYTES = 16 * 2**20
+MAX_BYTES = 64 * 2**20
+# What is kept of an output besides its plain text.
+FORMS = (
+    *("image/png", "image/jpeg", "image/gif", "image/svg+xml"),
+    *("text/html", "text/markdown", "text/latex"),
+)
 
 
 class Channel:

@@ -23,9 +23,7 @@ from autograder.runner.shell import Shell
 ROOM_TO_GO_ON = 256 * 2**20
 
 
-def serve(
-    channel: Channel, child: "Child", sandbox: Sandbox, line: socket.socket | None
-) -> NoReturn:
+def serve(channel: Channel, child: Child, sandbox: Sandbox, line: socket.socket | None) -> NoReturn:
     start = channel.receive()
     folder, home = start["folder"], start["home"]
     os.chdir(folder)
@@ -93,7 +91,7 @@ class Child:
         def forgiving_chdir(path: Any) -> None:
             try:
                 chdir(path)
-            except (FileNotFoundError, PermissionError):
+            except FileNotFoundError, PermissionError:
                 print("That folder does not exist during grading, so it was not entered.")
 
         os.chdir = forgiving_chdir

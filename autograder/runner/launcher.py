@@ -50,7 +50,7 @@ class Launcher:
             with theirs:
                 self.warm = self._start("fork", stdin=theirs, stdout=subprocess.DEVNULL)
 
-    def __enter__(self) -> "Launcher":
+    def __enter__(self) -> Launcher:
         return self
 
     def __exit__(self, *_: object) -> None:

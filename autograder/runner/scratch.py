@@ -29,7 +29,7 @@ def exceeds(folder: Path, limit: int) -> bool:
                         return True
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):  # removed while we looked
+        except FileNotFoundError, NotADirectoryError:  # removed while we looked
             continue
         except OSError:
             return True
@@ -41,7 +41,7 @@ def remove_tree(folder: Path) -> None:
         shutil.rmtree(folder)
     except FileNotFoundError:
         pass
-    except (OSError, RecursionError):  # unreadable folders, or thousands inside one another
+    except OSError, RecursionError:  # unreadable folders, or thousands inside one another
         if sys.platform != "win32":
             for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
                 subprocess.run([*command, folder], capture_output=True, check=False)

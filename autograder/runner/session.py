@@ -1,7 +1,5 @@
 """The grader's side of one child. Whatever the child sends may be forged."""
 
-import base64
-import binascii
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +9,9 @@ from typing import Any
 
 from autograder.checks.host import Message
 from autograder.checks.proxy import TooSlow
-from autograder.runner.channel import Channel
+from autograder.runner.channel import FORMS, Channel
 from autograder.runner.warden import Warden
 
-IMAGE_TYPES = ("image/png", "image/jpeg")
 MAX_KEPT = 20_000_000  # characters of output for one notebook
 
 
@@ -26,7 +23,7 @@ class Died(BaseException):
 class Output:
     kind: str
     text: str
-    image: tuple[str, str] | None = None  # the type, and base64
+    forms: dict[str, str] = field(default_factory=dict)  # by MIME type; not yet safe to show
 
 
 @dataclass(frozen=True)
@@ -103,7 +100,7 @@ class Session:
         try:
             self.channel.send(request | {"turn": turn})
             reply = self.channel.receive()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             reply = {}
         self.warden.waiting = False
         if reply.get("turn") != turn:
@@ -113,23 +110,11 @@ class Session:
 
     def _output(self, item: Any) -> Output | None:
         match item:
-            case {"kind": str(kind), "text": str(text)}:
-                image = None
-                match item.get("image"):
-                    case [str(mime), str(data)]:
-                        image = checked_image(mime, data)
-                self.room -= len(text) + len(image[1] if image else "") + 100
-                return Output(kind[:10], _clean(text), image) if self.room > 0 else None
+            case {"kind": str(kind), "text": str(text), "forms": dict(sent)}:
+                forms = {m: _clean(sent[m]) for m in FORMS if isinstance(sent.get(m), str)}
+                self.room -= len(text) + sum(map(len, forms.values())) + 100
+                return Output(kind[:10], _clean(text), forms) if self.room > 0 else None
         return None
-
-
-def checked_image(mime: str, data: str) -> tuple[str, str] | None:
-    """A picture that can go into a page as it is, or None."""
-    try:
-        encoded = base64.b64encode(base64.b64decode(data)).decode()
-    except (binascii.Error, ValueError):
-        return None
-    return (mime, encoded) if mime in IMAGE_TYPES else None
 
 
 def _clean(text: str) -> str:

@@ -14,54 +14,52 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-Output = dict[str, Any]
-MAX_TEXT, MAX_IMAGES, MAX_OUTPUTS = 50_000, 5_000_000, 200  # for one cell
+from autograder.runner.channel import FORMS
+
+type Output = dict[str, Any]
+MAX_TEXT, MAX_FORMS, MAX_OUTPUTS = 50_000, 5_000_000, 200  # for one cell
 INSTALLING = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b[^|;&]*\b(install|add)\b")
 NEEDS_LOOP = re.compile(r"^\S.*\b(create_task|ensure_future|get_running_loop)\(", re.MULTILINE)
 NOT_INSTALLING = "Nothing is installed during grading, so this line was skipped."
 
 
 class Outputs:
-    """One cell's outputs. A kind is stdout, stderr, warning, result, display or error."""
+    """One cell's outputs. A kind is stdout, stderr, warning, result or display."""
 
     def __init__(self) -> None:
         self.items: list[Output] = []
-        self.text_room, self.image_room = MAX_TEXT, MAX_IMAGES
+        self.text_room, self.form_room = MAX_TEXT, MAX_FORMS
         self.stderr = False
 
-    def add(self, kind: str, text: str, image: tuple[str, str] | None = None) -> None:
+    def add(self, kind: str, text: str, forms: dict[str, str] | None = None) -> None:
         self.stderr |= kind == "stderr" and bool(text.strip())
-        if kind == "error":
-            text = text[-MAX_TEXT // 10 :]
-        elif self.text_room <= 0:
+        if self.text_room <= 0 and not forms:
             return
-        elif len(text) >= self.text_room:
-            text = text[: self.text_room] + "\n[output cut short]"
+        if len(text) >= self.text_room:
+            text = text[: max(self.text_room, 0)] + "\n[output cut short]"
         self.text_room -= len(text)
         if self.items and self.items[-1]["kind"] == kind and kind in ("stdout", "stderr"):
             self.items[-1]["text"] += text
         elif len(self.items) < MAX_OUTPUTS:
-            self.items.append({"kind": kind, "text": text})
-            if image and len(image[1]) <= self.image_room:
-                self.image_room -= len(image[1])
-                self.items[-1]["image"] = image
+            self.items.append({"kind": kind, "text": text, "forms": {}})
+            for mime, data in (forms or {}).items():
+                if len(data) <= self.form_room:
+                    self.form_room -= len(data)
+                    self.items[-1]["forms"][mime] = data
 
     def add_bundle(self, kind: str, data: dict[str, Any]) -> None:
-        """Keep text and a picture. HTML and scripts would run in the marker's browser."""
-        image = None
-        for mime in ("image/jpeg", "image/png"):
-            if picture := data.get(mime):
-                encoded = (
-                    picture if isinstance(picture, str) else base64.b64encode(picture).decode()
-                )
-                image = mime, encoded
-        self.add(kind, str(data.get("text/plain", "")), image)
+        forms = {
+            mime: base64.b64encode(form).decode() if isinstance(form, bytes) else str(form)
+            for mime in FORMS
+            if (form := data.get(mime))
+        }
+        self.add(kind, str(data.get("text/plain", "")), forms)
 
 
 class Stream(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, shell: "Shell", kind: str) -> None:
+    def __init__(self, shell: Shell, kind: str) -> None:
         self.shell, self.kind = shell, kind
 
     def write(self, text: str) -> int:
@@ -98,7 +96,7 @@ class Shell(InteractiveShell):
     shown_error: BaseException | None = None
 
     @classmethod
-    def create(cls) -> "Shell":
+    def create(cls) -> Shell:
         config = Config()
         config.HistoryManager.enabled = False
         config.InteractiveShell.colors = "nocolor"

@@ -40,7 +40,7 @@ def executed(course: Course, assignment: str, student: str, name: str, stamp: st
     try:
         path = course.path("autograded", assignment, student) / f"{name}.ipynb"
         notebook = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return notebook if stamp and dig(notebook, "metadata", "graded") == stamp else None
 

@@ -13,10 +13,13 @@ from autograder.notebooks.files import Files, read_files
 from autograder.teach.assignment import Assignment
 
 SCRIPTS = Path(__file__).with_name("templates")
+SHELL_SCRIPTS = ("setup.sh", "make-venv.sh", "run_autograder")
 NEEDED = [
+    "cloudpickle",
     "ipython",
     "matplotlib",
     "nbformat",
+    "nh3",
     "nono-py>=0.16,<0.17",
     "numpy",
     "psutil",
@@ -34,8 +37,7 @@ def gradescope(assignment: Assignment, out: Path) -> None:
     imported = {name.partition(".")[0] for name in job.settings.preload} - carried
     requirements = sorted({*NEEDED, *(d for name in imported for d in installed.get(name, []))})
     files: Files = {
-        "setup.sh": (SCRIPTS / "setup.sh").read_bytes(),
-        "run_autograder": (SCRIPTS / "run_autograder").read_bytes(),
+        **{name: (SCRIPTS / name).read_bytes() for name in SHELL_SCRIPTS},
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         "private/job.pickle": pickle.dumps(job),
     }

@@ -9,12 +9,12 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy.orm import Session
 
-from autograder.checks.seeding import normalise
+from autograder.checks.spelling import normalise
 from autograder.lms.people import CANVAS, MOODLE, Person
 from autograder.lms.sheet import HEADINGS
 from autograder.teach.gradebook import Alias
 
-Key = tuple[str, str]  # a kind of identifier, and its value
+type Key = tuple[str, str]  # a kind of identifier, and its value
 
 
 class Directory:

@@ -15,7 +15,7 @@ from autograder.teach import lint
 from autograder.teach.assignment import Assignment
 from autograder.teach.places import MISTAKES
 
-Typed = dict[tuple[str, str], str | None]  # by notebook and cell; None leaves the stub
+type Typed = dict[tuple[str, str], str | None]  # by notebook and cell; None leaves the stub
 NAME_LINE = re.compile(rf"^{NAME_VARIABLE} = ", re.MULTILINE)
 
 

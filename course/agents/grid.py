@@ -10,8 +10,8 @@ from pathlib import Path
 
 from course.reading import read_bytes, to_text
 
-Cell = tuple[int, int]  # column, then row; rows count downwards
-Percept = tuple[int, ...]  # 1 for each sensor that is blocked
+type Cell = tuple[int, int]  # column, then row; rows count downwards
+type Percept = tuple[int, ...]  # 1 for each sensor that is blocked
 
 MOVES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 # s1 s2 s3
@@ -58,7 +58,7 @@ class Maze:
     start: Cell
 
     @classmethod
-    def parse(cls, text: str) -> "Maze":
+    def parse(cls, text: str) -> Maze:
         """From a picture: % or # is a wall, . a dot, P the start; o, G and digits are free."""
         lines = [(n, line.rstrip()) for n, line in enumerate(text.splitlines(), 1) if line]
         inside = [i for i, (_, line) in enumerate(lines) if line and not _is_title(line)]
@@ -79,7 +79,7 @@ class Maze:
         return cls(width, len(rows), frozenset(where("%#")), frozenset(where(".")), starts[0])
 
     @classmethod
-    def read(cls, path: Path | str) -> "Maze":
+    def read(cls, path: Path | str) -> Maze:
         """From a .lay file."""
         try:
             return cls.parse(to_text(read_bytes(path, MAX_BYTES)))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from course.agents.grid import MOVES, SENSORS, Cell, Maze, Percept
 
-Outcome = Literal["ate every dot", "began to repeat itself", "stopped", "ran out of steps"]
+type Outcome = Literal["ate every dot", "began to repeat itself", "stopped", "ran out of steps"]
 
 
 @dataclass(frozen=True)

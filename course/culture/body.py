@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Integers = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.float64]
+type Integers = NDArray[np.signedinteger[Any]]
+type Floats = NDArray[np.float64]
 
 PARTS = ("left arm", "right arm", "left leg", "right leg", "head", "hips")
 LEFT_ARM, RIGHT_ARM, LEFT_LEG, RIGHT_LEG, HEAD, HIPS = range(6)

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from course.culture.body import ACTIONS, HEAD, Floats, moving_parts, opposed_pairs
 
-Fitness = Callable[[Any], Any]  # from one action, a list of six positions, to a number
-Change = tuple[int, int]  # a part, and its new position
+type Fitness = Callable[[Any], Any]  # from one action, a list of six positions, to a number
+type Change = tuple[int, int]  # a part, and its new position
 
 
 def mating(action: ArrayLike) -> Any:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from course.culture.body import POSITIONS, Floats, Integers
 from course.culture.ideas import NOBODY
 
-Part = Callable[..., Any]
+type Part = Callable[..., Any]
 
 
 def each_hidden_nodes(plain: Part, actions: Integers) -> Floats:
@@ -55,7 +55,7 @@ def _result(plain: Part, first: list[Any], *others: Any) -> Any:
 def _table(answers: list[Any], width: int, allowed: Callable[[Floats], Any], rule: str) -> Floats:
     try:
         table = np.array(answers, dtype=float).reshape(len(answers), width)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{rule}, every time; its first answer was {answers[0]!r}") from None
     if not (good := allowed(table).all(axis=1)).all():
         raise ValueError(f"{rule}, not {answers[good.argmin()]!r}")

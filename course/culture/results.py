@@ -61,7 +61,7 @@ class History:
     @classmethod
     def blank(
         cls, labels: dict[str, Any], settings: Settings, runs: int, iterations: int
-    ) -> "History":
+    ) -> History:
         shape = runs, iterations + 1
         return cls(labels, settings, np.zeros(shape), np.zeros(shape, dtype=int))
 

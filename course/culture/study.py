@@ -112,7 +112,7 @@ def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
     return labelled
 
 
-def _progress_bar(turns: int, wanted: bool) -> "tqdm[Any]":
+def _progress_bar(turns: int, wanted: bool) -> tqdm[Any]:
     """It appears after a second, in a terminal or a notebook. There, stderr would cost marks."""
     file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
     shown = wanted and (file is sys.stdout or file.isatty())

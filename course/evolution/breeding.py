@@ -15,7 +15,7 @@ HEAD_START = 12  # rounds of mutation for the first pictures, since minimal ones
 
 class Individual(NamedTuple):
     genome: Genome
-    parent: "Individual | None" = None  # the one whose wiring it has
+    parent: Individual | None = None  # the one whose wiring it has
 
     def line(self) -> list[Genome]:
         """The family line, from the first ancestor down to this one."""

@@ -14,7 +14,7 @@ from course.evolution.genome import Array, Genome
 from course.evolution.network import Network, Networks
 
 MAX_NUMBERS = 4096  # the most input numbers that a cohort remembers, which bounds its memory
-Question = tuple[tuple[int, ...], bytes]  # the shape and the contents of some inputs
+type Question = tuple[tuple[int, ...], bytes]  # the shape and the contents of some inputs
 
 
 class Cohort:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
-Links = dict[int, Gene]  # each gene under its innovation number
-Wiring = tuple[tuple[int, int], ...]  # each link's source and target
+type Array = NDArray[np.float64]
+type Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
+type Links = dict[int, Gene]  # each gene under its innovation number
+type Wiring = tuple[tuple[int, int], ...]  # each link's source and target
 
 BIAS = 0  # the node whose value is always 1
 FUNCTIONS: dict[str, Callable[[Array], Any]] = {
@@ -63,7 +63,7 @@ class Genome:
         wiring = tuple([(source, target) for source, target, _, _ in self.links.values()])
         return [list(layer) for layer in in_order(self.given, tuple(self.functions), wiring)]
 
-    def checked(self) -> "Genome":
+    def checked(self) -> Genome:
         """The genome itself, if it is sound. Use this on any that was written by hand."""
         for node in self.output_nodes:
             if node not in self.functions:

@@ -11,8 +11,10 @@ from course.evolution.neat import Task
 from course.evolution.network import Network
 from course.evolution.settings import CPPN_FUNCTIONS, Settings
 
-Pattern = Callable[[Array, Array, Array, Array], Array]  # x1, y1, x2, y2 → a value for each link
-Query = Callable[[Pattern, Array, Array], ArrayLike]
+type Pattern = Callable[
+    [Array, Array, Array, Array], Array
+]  # x1, y1, x2, y2 → a value for each link
+type Query = Callable[[Pattern, Array, Array], ArrayLike]
 
 INPUTS, OUTPUTS = ("x1", "y1", "x2", "y2", "dx", "dy"), ("weight",)
 CUTOFF, MAX_WEIGHT = 0.2, 3.0

@@ -31,14 +31,14 @@ class Maze:
     sticky: bool = False  # whether a robot that hits a wall stays there
 
     @classmethod
-    def read(cls, path: Path | str) -> "Maze":
+    def read(cls, path: Path | str) -> Maze:
         try:
             return cls.parse(to_text(read_bytes(path, MAX_BYTES)))
         except ValueError as error:
             raise ValueError(f"{path} cannot be used as a maze: {error}") from None
 
     @classmethod
-    def parse(cls, text: str) -> "Maze":
+    def parse(cls, text: str) -> Maze:
         """The lines of `HEADER`, then x1 y1 x2 y2 for each wall. `#` starts a comment."""
         bare = (re.split("#|//", line)[0].strip() for line in text.splitlines())
         lines = [(number, line) for number, line in enumerate(bare, 1) if line]

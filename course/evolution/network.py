@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from course.evolution.genome import BIAS, FUNCTIONS, Array, Genome
 
-Rows = NDArray[np.intp]
+type Rows = NDArray[np.intp]
 
 
 def incoming(links: list[float], size: int) -> tuple[Rows, Array, Rows]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from course.evolution.genome import Array, Genome, wire
 from course.evolution.network import Network
 
-Pixels = NDArray[np.uint8]
+type Pixels = NDArray[np.uint8]
 
 INPUTS = ("x", "y", "d")
 GREY, COLOUR = ("ink",), ("hue", "saturation", "brightness")

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from course.evolution.genome import Array
 from course.evolution.maze import Maze
 
-Points = NDArray[np.complex128]
-Brains = Callable[[Array], ArrayLike]  # senses of shape (P, 1, 10) → outputs of shape (P, 1, 2)
+type Points = NDArray[np.complex128]
+type Brains = Callable[
+    [Array], ArrayLike
+]  # senses of shape (P, 1, 10) → outputs of shape (P, 1, 2)
 
 RADIUS, RANGE, LIMIT, ARRIVED = 8, 100, 3, 5
 RAYS = (-90, -45, 0, 45, 90, 180)

@@ -148,7 +148,7 @@ ordering.mistake(
     lambda nodes, links: sorted(nodes),
 )
 
-Functions = dict[int, Callable[[Any], Any]]
+type Functions = dict[int, Callable[[Any], Any]]
 
 
 def evaluate(order: list[int], functions: Functions, links: Links, values: dict[int, Any]) -> Any:

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from autograder.checks import Wrong, drive
 from course.evolution.genome import Links
 
-Case = tuple[Any, ...]
+type Case = tuple[Any, ...]
 NOT_LINKS = "Return a dict from innovation numbers to genes `(source, target, weight, enabled)`."
 CRASHES = {  # part of an error's message, and its usual cause
     "Random": "`rng` is Python's `random.Random`, not NumPy's generator. Draw one number at a "
@@ -38,7 +38,7 @@ def some_links(rng: Generator, count: int, nodes: int = 7, on: float = 0.7) -> L
 def read_links(links: Any) -> Links:
     try:
         return {n: (a, b, w + 0.0, bool(on)) for n, (a, b, w, on) in links.items()}
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         raise Wrong(NOT_LINKS, yours=links) from None
 
 

@@ -14,7 +14,7 @@ from course.networks import activations, mlp
 from course.networks.activations import Array, sigmoid, softmax
 
 check = Checks()
-Case = tuple[Any, ...]
+type Case = tuple[Any, ...]
 
 
 # 1 and 2. Activation functions

@@ -26,8 +26,8 @@ from course.networks.activations import Array, sigmoid
 from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
 
 check = Checks()
-Case = tuple[Any, ...]
-Rule = Callable[..., Array]
+type Case = tuple[Any, ...]
+type Rule = Callable[..., Array]
 BACKWARDS = "Your weights move the wrong way. The error is desired minus actual."
 
 

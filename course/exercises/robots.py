@@ -21,7 +21,7 @@ from course.exercises.tlu import as_unit, bits
 from course.networks import TLU, all_inputs, formulas, perceptron
 
 check = Checks()
-Case = tuple[Any, ...]
+type Case = tuple[Any, ...]
 
 
 # 1. Features
@@ -102,7 +102,9 @@ matching.mistake(
 )
 matching.mistake(
     "You accept a rule as soon as one of its characters fits. All of them must.",
-    lambda rules, x: next(a for p, a in rules if any(map(formulas.covers, p, map(str, x)))),
+    lambda rules, x: next(
+        a for p, a in rules if any(map(formulas.covers, p, map(str, x), strict=True))
+    ),
 )
 matching.mistake(
     "Once one rule has failed, you find no other. If you keep a flag, set it afresh for each rule.",
@@ -337,7 +339,7 @@ def read_pairs(answer: Any, count: int) -> list[tuple[str, str]]:
     try:
         pairs = [answer] if isinstance(answer[0], str) and count == 1 else answer
         read = [(names[a.strip().lower()], names[b.strip().lower()]) for a, b in pairs]
-    except (TypeError, ValueError, LookupError, AttributeError):
+    except TypeError, ValueError, LookupError, AttributeError:
         read = []
     if len(read) != count:
         hint = f'Give a list of {count}, each a pair of directions such as `("east", "west")`.'

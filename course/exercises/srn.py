@@ -25,7 +25,7 @@ from course.networks.activations import Array
 from course.networks.mlp import MLP
 
 check = Checks()
-Case = tuple[Any, ...]
+type Case = tuple[Any, ...]
 
 
 # 1 and 2. Sounds in, errors out

@@ -21,7 +21,7 @@ from course.networks.boolean import row_name
 from course.networks.tlu import reaches
 
 check = Checks()
-Case = tuple[Any, ...]
+type Case = tuple[Any, ...]
 
 
 def bits(rng: Generator, n: int) -> list[int]:
@@ -242,7 +242,7 @@ def read_rows(rows: Any, n: int) -> BooleanFunction:
             re.sub(r"[\s,]", "", row) if isinstance(row, str) else row_name(row) for row in listed
         ]
         return BooleanFunction(n, tuple(names))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         example = f'["{"0" * (n - 1)}1", "{"1" * n}"]'
         hint = f"Give a list of rows, each of {n} digits and in quotes, such as `{example}`."
         raise Wrong(hint, yours=rows) from None
@@ -297,7 +297,7 @@ def formula_is_right(text: Any, unit: TLU) -> None:
 
 # 6. A unit for one row
 
-Pair = tuple[list[float], float]
+type Pair = tuple[list[float], float]
 NOT_A_PAIR = "Return a pair `(weights, threshold)`: a weight for each input, and one number."
 
 
@@ -305,7 +305,7 @@ def as_unit(pair: Any, n: int) -> TLU | None:
     try:
         weights, threshold = pair
         unit = TLU(weights, threshold)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return unit if unit.n == n and not isinstance(threshold, str) else None
 

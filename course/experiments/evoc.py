@@ -27,7 +27,7 @@ from course.experiments.results import Row, spread, verdict
 
 SOURCE = "Gabora 1995, 2008"
 SEEDS, RUNS = 5, 40
-Score = Callable[[History], Any]  # a number for each run
+type Score = Callable[[History], Any]  # a number for each run
 
 
 def demo(settings: Settings, runs: int, iterations: int, seed: int) -> Demo:

@@ -8,7 +8,7 @@ import numpy as np
 
 TUTORIAL = "HKUST COMP3211, tutorial 2"
 NILSSON = "Nilsson, Artificial Intelligence: A New Synthesis"
-Verdict = Literal["reproduced", "partly reproduced", "not reproduced", "not comparable"]
+type Verdict = Literal["reproduced", "partly reproduced", "not reproduced", "not comparable"]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 
 def sigmoid(z: Any) -> Any:

@@ -48,17 +48,17 @@ class BooleanFunction:
         object.__setattr__(self, "true_rows", tuple(sorted(set(self.true_rows))))
 
     @classmethod
-    def from_outputs(cls, n: int, outputs: Iterable[int]) -> "BooleanFunction":
+    def from_outputs(cls, n: int, outputs: Iterable[int]) -> BooleanFunction:
         """From the last column of a truth table, in the order of `all_inputs(n)`."""
         return cls(n, tuple(row_name(x) for x, f in zip(all_inputs(n), outputs, strict=True) if f))
 
     @classmethod
-    def of(cls, unit: TLU) -> "BooleanFunction":
+    def of(cls, unit: TLU) -> BooleanFunction:
         """The function that a unit computes."""
         return cls.from_outputs(unit.n, unit(all_inputs(unit.n)))
 
     @classmethod
-    def parse(cls, formula: str, n: int) -> "BooleanFunction":
+    def parse(cls, formula: str, n: int) -> BooleanFunction:
         """From a formula in x1 … xn, such as "x1 and not x3"."""
         return cls.from_outputs(n, formulas.evaluate(formula, all_inputs(n)))
 

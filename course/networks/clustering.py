@@ -11,7 +11,7 @@ from course.networks.activations import Array
 
 class Tree(NamedTuple):
     leaves: list[str]
-    branches: tuple["Tree", ...] = ()
+    branches: tuple[Tree, ...] = ()
     distance: float = 0.0  # between the two branches
 
     def has_branch(self, leaves: list[str]) -> bool:

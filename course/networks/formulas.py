@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Term = str  # one character an input: "1-0" is x1 ∧ ¬x3, and says nothing about x2
-Column = NDArray[np.bool_]  # a value for each row of a truth table
+type Column = NDArray[np.bool_]  # a value for each row of a truth table
 
 
 def covers(term: Term, row: str) -> bool:

@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 from course.networks.activations import sigmoid
 from course.networks.tlu import TLU, Vector, augment, reaches
 
-Rule = Callable[[Vector, Vector, int, float], Vector]
-Outcome = Literal["converged", "cycling", "diverged", "out of epochs"]
+type Rule = Callable[[Vector, Vector, int, float], Vector]
+type Outcome = Literal["converged", "cycling", "diverged", "out of epochs"]
 MAX_HISTORY = 1000
 
 

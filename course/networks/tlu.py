@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Vector = NDArray[np.float64]
+type Vector = NDArray[np.float64]
 
 # In binary arithmetic 0.1 + 0.7 falls just short of 0.8. On paper that is a tie, and a tie
 # fires, so a sum may miss θ by this share of the size of its terms.

@@ -15,7 +15,7 @@ MAX_BYTES = 20 * 2**20
 LABEL_HEADINGS = {"label", "class", "target", "output", "d"}
 ROW_NUMBER_HEADINGS = {"", "id", "index", "row", "#"}
 TRUTH = {"true": 1, "yes": 1, "t": 1, "y": 1, "false": 0, "no": 0, "f": 0, "n": 0}
-Row = tuple[int, list[str]]  # a line's number, and its cells
+type Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
 def read_examples(path: Path | str) -> tuple[Examples, str]:

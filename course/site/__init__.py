@@ -43,7 +43,7 @@ def build(folder: Path, notebooks: Path) -> Path:
 
 def _run_everything(lectures: list[Lecture], demos: Path) -> None:
     demos.mkdir(parents=True)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_JOBS)) as pool:
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, MAX_JOBS)) as pool:
         jobs = [pool.submit(lecture.execute) for lecture in lectures]
         jobs += [pool.submit(exhibit.record, demos) for exhibit in reversed(EXHIBITS)]  # slow first
         try:

@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image as Bitmap
 
-Bundle = tuple[dict[str, Any], dict[str, Any]]  # a notebook output's data and metadata
+type Bundle = tuple[dict[str, Any], dict[str, Any]]  # a notebook output's data and metadata
 
 
 def png(bitmap: Bitmap.Image) -> str:

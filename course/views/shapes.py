@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from course.views.style import INK
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Rect(NamedTuple):
@@ -68,7 +68,7 @@ class Image(NamedTuple):
     @classmethod
     def of(
         cls, x: float, y: float, width: float, height: float, pixels: ArrayLike, smooth: bool = True
-    ) -> "Image":
+    ) -> Image:
         """From an array of shape (rows, columns, 3), with values from 0 to 255."""
         rgb = np.asarray(pixels, dtype=np.uint8)
         return cls(x, y, width, height, rgb.shape[1], rgb.tobytes(), smooth)
@@ -81,7 +81,7 @@ class Group(NamedTuple):
     clicking them makes that choice.
     """
 
-    shapes: tuple["Shape", ...]
+    shapes: tuple[Shape, ...]
     x: float = 0
     y: float = 0
     when: str = ""

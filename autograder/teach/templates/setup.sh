@@ -5,12 +5,9 @@ source=$(cd "$(dirname "$0")" && pwd)
 venv="$source/../venv"
 chmod 700 "$source/private"
 
-if python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-  python3 -m venv "$venv"
-else
+if ! python3 -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
   apt-get update
-  apt-get install -y python3-pip libseccomp2
-  PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install uv
-  UV_PYTHON_INSTALL_DIR="$source/../python" python3 -m uv venv --seed --python 3.12 "$venv"
+  apt-get install -y python3-venv libseccomp2
 fi
+UV_PYTHON_INSTALL_DIR="$source/../python" bash "$source/make-venv.sh" 3.14 "$venv"
 "$venv/bin/python" -m pip install --quiet -r "$source/requirements.txt"

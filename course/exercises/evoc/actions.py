@@ -9,8 +9,8 @@ from autograder.checks import Checks
 from course.culture.body import ACTIONS, POSITIONS
 
 check = Checks()
-Case = tuple[Any, ...]
-Action = list[int]
+type Case = tuple[Any, ...]
+type Action = list[int]
 
 
 def an_action(rng: Generator, among: Any = ACTIONS) -> Action:

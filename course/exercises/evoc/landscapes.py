@@ -21,7 +21,7 @@ def a_made_up_need(values: Floats, action: Any) -> float:
     """Looking up is so quick that even a search which repeats its work ends in time."""
     try:
         return values.item(ROWS[tuple(action)])
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise ValueError(f"fitness takes six positions, each −1, 0 or 1, not {action}") from None
 
 

@@ -1,0 +1,6 @@
+"""`python -m autograder`."""
+
+from autograder.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="autograder")

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# make-venv.sh VERSION FOLDER [PYTHON]: a virtual environment of that Python, fetched if need be.
+set -euo pipefail
+version=$1 folder=$2 python=${3:-python$1}
+
+if "$python" -c 'import ensurepip' 2>/dev/null; then
+  exec "$python" -m venv "$folder"
+fi
+echo "There is no $python here, so uv will find or fetch Python $version." >&2
+tools=$(mktemp -d)
+trap 'rm -rf "$tools"' EXIT
+(cd "$tools" && python3 -m venv . && bin/pip install --quiet uv) # away from pyenv's .python-version
+"$tools/bin/uv" venv --quiet --seed --allow-existing --python "$version" "$folder"
