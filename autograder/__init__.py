@@ -1,3 +1,3 @@
 """A fast, sandboxed autograder for any nbgrader course."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev1"

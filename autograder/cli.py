@@ -103,7 +103,7 @@ def release(assignment: str, folder: Path) -> None:
     from autograder.teach.assignment import Assignment
     from autograder.teach.release import release
 
-    click.echo(f"Wrote {release(Assignment(course, assignment))}")
+    click.echo("\n".join(release(Assignment(course, assignment))))
 
 
 @main.command()

@@ -14,15 +14,16 @@ from autograder.checks import Checks, form_hint, same, wire
 from autograder.checks.local import LocalLink
 from autograder.checks.proxy import Student
 from autograder.checks.spelling import normalise
-from autograder.marking.judge import load_checks
+from autograder.marking.loading import load_checks
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
+from autograder.teach.fingerprint import fingerprint_of
 
 CHECKS = """
 from functools import partial
 from autograder.checks import Checks, Wrong, drive, expect
 
-check = Checks()
+check = Checks(open=True)  # an answer imports Counter
 
 class Counter:
     def __init__(self):
@@ -330,6 +331,6 @@ def test_a_change_to_a_helper_of_packaged_checks_means_a_regrade(tmp_path, monke
     test = graded("t", 1, 'from kit import check\n\ncheck("f", points=1)')
     write(tmp_path / "course/source/ps/ps.ipynb", notebook(test))
     assignment = Assignment(Course(tmp_path / "course"), "ps")
-    before = assignment.fingerprint(job := assignment.job())
+    before = fingerprint_of(assignment, job := assignment.job())
     write(tmp_path / "kit/parts.py", code.replace("(1,)", "(-1,)"))
-    assert assignment.fingerprint(job) != before
+    assert fingerprint_of(assignment, job) != before

@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, run, write, zipped
 
 from autograder.cli import main as autograder
-from autograder.marking.judge import load_checks
+from autograder.marking.loading import load_checks
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
 from autograder.teach.mistakes import submission

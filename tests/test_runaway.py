@@ -82,16 +82,16 @@ def test_output_is_capped(plain):
     assert len(verdict.result.notebooks["ps"].executed) < 100_000
 
 
-def test_processes_are_capped_and_daemons_stopped(plain):
+def test_processes_are_capped_and_daemons_stopped(patient):
     code = """import subprocess
 started = []
 try:
     for _ in range(200): started.append(subprocess.Popen(['sleep', '60'], start_new_session=True))
 except OSError: print(len(started))"""
-    verdict = plain(insert(solved(), "setup", code))
-    assert 32 < int(verdict.cells()[2]["outputs"][0]["text"]) < 64
+    verdict = patient(insert(solved(), "setup", code))
+    assert verdict.cells()[2]["outputs"][0]["text"] == "128\n"
     assert verdict.total == 7
-    assert_nothing_left(plain)
+    assert_nothing_left(patient)
 
 
 def test_time_spent_waiting_for_a_core_is_not_counted(plain):

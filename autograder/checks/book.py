@@ -8,14 +8,22 @@ from typing import Any
 
 from autograder.checks.exercise import NAME_VARIABLE, PUBLIC, Exercise, Personal, Practice
 from autograder.checks.function import FunctionExercise
+from autograder.checks.host import NOT_THEIRS
 from autograder.checks.local import LocalLink
 from autograder.checks.outcome import Outcome
 from autograder.checks.proxy import Student
 from autograder.checks.seeding import SECRET_VARIABLE
 
+UNFINISHED = ("wrong", "not started")
+SMALL = 40  # characters
+
 
 class Checks:
-    def __init__(self) -> None:
+    """Students get a record of the public cases, unless `open` hands them the code itself."""
+
+    def __init__(self, *, open: bool = False) -> None:
+        self.open = open
+        self.package = _package(sys._getframe(1).f_globals.get("__name__"))
         self.exercises: dict[str, Exercise] = {}
 
     def function(
@@ -57,17 +65,31 @@ class Checks:
     def pieces(self, *names: str) -> list[Any]:
         """For a finale: each of the student's answers that passes, or else the package's."""
         namespace = sys._getframe(1).f_globals
-        borrowed = [n for n in names if self._mark(n, namespace, None).state != "passed"]
+        borrowed = [n for n in names if self._mark(n, namespace, None).state in UNFINISHED]
+        if borrowed and "NBGRADER_EXECUTION" in os.environ:
+            raise RuntimeError(f"Nothing is lent during grading: {', '.join(borrowed)}")
+        if lacking := [n for n in borrowed if self.exercises[n].stand_in is None]:
+            raise RuntimeError(f"This cell needs your own {', '.join(lacking)}. Finish that first.")
         if borrowed:
+            NOT_THEIRS.extend((name, self.exercises[name].stand_in) for name in borrowed)
             print(f"Taken from the course package until yours passes: {', '.join(borrowed)}")
         else:
             print(f"Running on your own {', '.join(names)}.")
         return [self.exercises[n].stand_in if n in borrowed else namespace[n] for n in names]
 
+    def references(self) -> list[Any]:
+        """The functions that give right answers."""
+        return [e.stand_in for e in self.exercises.values() if callable(e.stand_in)]
+
     def _add[E: Exercise](self, exercise: E) -> E:
         if exercise.name in self.exercises:
             raise ValueError(f"there are two exercises called {exercise.name}")
         self.exercises[exercise.name] = exercise
+        # A library's function can be a right answer, and Python shares small values.
+        model = exercise.stand_in
+        is_ours = callable(model) and _package(getattr(model, "__module__", "")) == self.package
+        if is_ours or (not callable(model) and len(repr(model)) > SMALL):
+            NOT_THEIRS.append((exercise.name, model))
         return exercise
 
     def _mark(self, name: str, namespace: dict[str, Any], secret: str | None) -> Outcome:
@@ -78,6 +100,10 @@ class Checks:
             )
         exercise = self.exercises[name]
         return exercise.mark(Student(LocalLink(namespace, exercise.seconds)), secret)
+
+
+def _package(module: str | None) -> str:
+    return (module or "").partition(".")[0]
 
 
 def _show(outcome: Outcome) -> None:

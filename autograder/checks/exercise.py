@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.outcome import NotStarted, Outcome, Raised, State, Wrong, located
+from autograder.checks.outcome import NotStarted, Outcome, Raised, Wrong, located
 from autograder.checks.proxy import Student, TooSlow
 from autograder.checks.seeding import seed_from
 from autograder.checks.spelling import normalise
 
 PUBLIC = ""  # the secret of the cases that everybody sees
 NAME_VARIABLE = "NAME"
+NOBODY = ("", "sample student")  # as `normalise` gives them
 TOO_SLOW = "Your code ran out of time. Look for a loop that never ends."
 FRESH = "Your answer passes the cases you can see, but not new ones of the same kind."
+DEFERRED = "Some stages are checked only at grading, so this is not yet a mark:"
 FORM_ONLY = "Only the form of this answer is checked here. Whether it is right is marked later."
 
 
@@ -66,6 +68,7 @@ class Exercise:
             for item in forbid
         ]
         self.stages: list[Stage] = []
+        self.deferred: list[str] = []  # the stages that run at grading only
 
     def stage[F: Callable[..., None]](self, title: str, weight: float = 1) -> Callable[[F], F]:
         """Decorates a function that raises `Wrong` if the answer fails. Give form weight 0."""
@@ -75,6 +78,18 @@ class Exercise:
             return function
 
         return add
+
+    def defer(self, title: str, weight: float) -> None:
+        """Stand in for a stage of sealed checks that could not be recorded."""
+        self.stage(title, weight)(lambda *_: None)
+        self.deferred.append(title)
+
+    @property
+    def is_marked_later(self) -> bool:
+        return bool(self.deferred)
+
+    def seed(self, secret: str, stage: int) -> int:
+        return seed_from(secret, self.name, str(stage))
 
     def mark(self, student: Student, secret: str | None = None) -> Outcome:
         """Try the public cases and then, given the course's secret, fresh ones."""
@@ -97,7 +112,7 @@ class Exercise:
         try:
             with student.link.timed():
                 for index in stages:
-                    rng = np.random.default_rng(seed_from(secret, self.name, str(index)))
+                    rng = np.random.default_rng(self.seed(secret, index))
                     untouched = rng.bit_generator.state
                     student.forbidden = []
                     student.ask("seed", seed_from(secret, self.name, str(index), "student"))
@@ -120,6 +135,9 @@ class Exercise:
 
     def _outcome(self, failure: Failure | None) -> Outcome:
         count = len(self.stages)
+        if failure is None and self.deferred:
+            hint = f"{DEFERRED} {'; '.join(self.deferred)}."
+            return Outcome(self.name, "form accepted", "nothing wrong so far", hint=hint)
         if failure is None:
             return Outcome(self.name, "passed", f"{count} of {count} stages", 1.0)
         wrong, passed = failure.wrong, failure.stage
@@ -159,6 +177,10 @@ class Personal(Exercise):
         super().__init__(name)
         self.stages, self.draw = stages, draw
 
+    @property
+    def is_marked_later(self) -> bool:
+        return True
+
     def numbers_for(self, name: object) -> Any:
         # Not NumPy's generator, whose draws may differ between the student's version and ours.
         return self.draw(random.Random(seed_from(_typed_name(name), self.draw.__name__)))
@@ -170,11 +192,10 @@ class Personal(Exercise):
         if failure and self.stages[failure.stage].weight:  # keep the answer for a resubmission
             failure = replace(failure, wrong=Wrong(failure.wrong.hint))
         if at_home and not failure:
-            state: State = "form accepted"
-            blank = (
-                "" if student.name else f" You have not yet typed your name into {NAME_VARIABLE}."
-            )
-            return Outcome(self.name, state, state, hint=FORM_ONLY + blank)
+            hint = "This answer is checked only at grading." if self.deferred else FORM_ONLY
+            if student.name in NOBODY:
+                hint += f" You have not yet typed your own name into {NAME_VARIABLE}."
+            return Outcome(self.name, "form accepted", "form accepted", hint=hint)
         outcome = self._outcome(failure)
         return outcome if outcome.state == "not started" else replace(outcome, name=student.name)
 

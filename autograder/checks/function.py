@@ -45,6 +45,7 @@ class FunctionExercise(Exercise):
         self.tolerance = tolerance
         self.mistakes: list[tuple[str, Callable[..., Any]]] = []
         self.sources: list[tuple[Sequence[Case], Draw | None]] = []
+        self.tables: dict[int, tuple[str, Callable[[int], Any]]] = {}  # by stage: hint and cases
         self.stage("shape and type", weight=0)(self._form)
 
     def mistake(self, hint: str, model: Callable[..., Any]) -> None:
@@ -74,6 +75,8 @@ class FunctionExercise(Exercise):
             cases = [*examples, *(draw(rng) for _ in range(count) if draw)]
             return cases, [self._expected(case) for case in cases], rng.bit_generator.state
 
+        self.tables[len(self.stages)] = hint, prepared
+
         @self.stage(title, weight)
         def run(answer: Handle, rng: np.random.Generator) -> None:
             generator: Any = rng.bit_generator
@@ -95,9 +98,13 @@ class FunctionExercise(Exercise):
                     "Does every way through it end in a `return`?"
                 )
 
+    def result(self, model: Callable[..., Any], case: Case) -> Any:
+        """What the reference, or a mistake's model, gives."""
+        return model(*deepcopy(case))
+
     def _expected(self, case: Case) -> Any:
         """The right result, or `...` where a judge accepts many."""
-        return ... if self.judge else deepcopy(self.reference(*deepcopy(case)))
+        return ... if self.judge else deepcopy(self.result(self.reference, case))
 
     def _complaint(self, yours: Any, expected: Any, case: Case, hint: str) -> str | None:
         if self.judge:
@@ -113,15 +120,15 @@ class FunctionExercise(Exercise):
         return [None] * len(cases)
 
     def _form(self, answer: Handle, _: np.random.Generator) -> None:
-        case = next(self._public_cases())
+        case = next(self.public_cases())
         yours = self._call(answer, case)
         # With a judge, right answers may differ in shape.
         if (yours is None or not self.judge) and (
-            hint := form_hint(yours, self.reference(*deepcopy(case)))
+            hint := form_hint(yours, self.result(self.reference, case))
         ):
             raise self._wrong(answer, case, yours, hint)
 
-    def _public_cases(self) -> Iterator[Case]:
+    def public_cases(self) -> Iterator[Case]:
         rng = np.random.default_rng(0)
         for examples, draw in self.sources:
             yield from examples
@@ -154,7 +161,7 @@ class FunctionExercise(Exercise):
     def _diagnosis(self, answer: Handle, failed: Case, yours: Any) -> str | None:
         """One wrong result fits many misconceptions, so a suspect must fit every case."""
         suspects = [(hint, m) for hint, m in self.mistakes if self._explains(m, failed, yours)]
-        for case in self._public_cases():
+        for case in self.public_cases():
             if not suspects:
                 break
             try:
@@ -167,7 +174,7 @@ class FunctionExercise(Exercise):
 
     def _explains(self, model: Callable[..., Any], case: Case, yours: Any) -> bool:
         try:
-            return same(yours, model(*deepcopy(case)), self.tolerance)
+            return same(yours, self.result(model, case), self.tolerance)
         except ArithmeticError, LookupError, ValueError:  # a misconception may well crash
             return False
 

@@ -1,8 +1,10 @@
 """The student's end of the proxy: carries out a check's requests beside the student's code."""
 
+import base64
 import importlib
 import io
 import linecache
+import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -16,10 +18,18 @@ from autograder.checks.seeding import seed_everything
 
 type Message = dict[str, Any]
 MAX_PRINTED = 1000
+NOT_THEIRS: list[tuple[str, object]] = []  # the course's own answer to an exercise, by its name
+
+
+class Borrowed(Exception):
+    """An answer is the very object that the course would lend."""
 
 
 class Printed(io.StringIO):
     """Keeps the start of what is printed. Anything on stderr would cost marks in nbgrader."""
+
+    def fileno(self) -> int:
+        return 1  # for `subprocess.run(…, stdout=sys.stdout)`
 
     def write(self, text: str) -> int:
         super().write(text[: max(0, MAX_PRINTED - self.tell())])
@@ -46,6 +56,8 @@ class Host:
                     reply = {"value": wire.encode(value, self._refer)}
         except KeyboardInterrupt:
             raise
+        except Borrowed:
+            reply = {"borrowed": True}
         except wire.TooBig as error:
             reply = {"too_big": str(error)}
         except BaseException as error:
@@ -55,6 +67,8 @@ class Host:
     def lookup(self, name: str) -> list[object]:
         """The named value in a list, which is empty if there is none or it is still `...`."""
         value = self.namespace.get(name, ...)
+        if any(name == exercise and value is model for exercise, model in NOT_THEIRS):
+            raise Borrowed
         if isinstance(value, Iterator):  # reading would use it up before the next stage
             value = self.namespace[name] = wire.decode(
                 wire.encode(value, self._refer), self._resolve
@@ -72,7 +86,7 @@ class Host:
 
     def seed(self, seed: int) -> None:
         self.finish()
-        self.unseed = seed_everything(seed)
+        self.unseed = seed_everything(seed, self.namespace)
 
     def finish(self) -> None:
         self.unseed()
@@ -89,6 +103,8 @@ class Host:
         if "partial" in reference:
             function, args, keywords = wire.decode(reference["partial"], self._resolve)
             return partial(function, *args, **keywords)
+        if "packed" in reference:  # only ever from the grader to the student's process
+            return pickle.loads(base64.b64decode(reference["packed"]))
         module, name = reference["function"]
         return reduce(getattr, name.split("."), importlib.import_module(module))
 

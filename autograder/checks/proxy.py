@@ -1,5 +1,6 @@
 """The check's end of the proxy. Nothing that comes back through it is trusted."""
 
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
@@ -24,16 +25,17 @@ class Link(Protocol):
 
 
 class Student:
-    """A student's notebook, as a check sees it."""
+    """A student's notebook, as a check sees it. `pack` carries code that it cannot import."""
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, link: Link, pack: Callable[[Any], str] | None = None) -> None:
+        self.link, self.pack = link, pack
         self.forbidden: list[str] = []
         self.printed = ""
+        self.raised: tuple[str, str] | None = None  # the last exception's kind and message
         self.name = ""  # as typed for a personal question, once that has been read
 
     def ask(self, do: str, *arguments: object) -> Any:
-        encoded = wire.encode(list(arguments), _refer)
+        encoded = wire.encode(list(arguments), self._refer)
         reply = self.link.ask({"do": do, "arguments": encoded, "forbidden": self.forbidden})
         self.printed = str(reply.get("printed", ""))[:MAX_PRINTED]
         match reply:
@@ -42,9 +44,12 @@ class Student:
                     "Write this one yourself: your code hands the work to the course package.",
                     case=f"it calls {name[:100]}",
                 )
+            case {"borrowed": True}:
+                raise Wrong("Write this one yourself: that is the course package's own answer.")
             case {"error": ["NotImplementedError", _, _]}:
                 raise NotStarted
             case {"error": [str(kind), str(message), str(line)]}:
+                self.raised = kind[:60], message[:300]
                 raise Raised(kind[:60], message[:300], line[:200])
             case {"too_big": str(reason)}:
                 raise Wrong("Your answer is far larger than expected.", case=reason[:100])
@@ -59,6 +64,21 @@ class Student:
             case [value]:
                 return value
         raise NotStarted(f"Give `{name}` your answer and run its cell, then this one.")
+
+    def _refer(self, value: Any) -> Any:
+        if isinstance(value, Handle):
+            return {"handle": value._number}
+        if isinstance(value, partial):
+            return {"partial": wire.encode([value.func, value.args, value.keywords], self._refer)}
+        name, module = getattr(value, "__qualname__", "<"), getattr(value, "__module__", None)
+        if "<" in name:
+            raise TypeError(
+                f"cannot send {value!r}: send plain data, or a function or class that is defined "
+                "at the top level of a module"
+            )
+        if self.pack and module and getattr(sys.modules.get(module), name, None) is not value:
+            return {"packed": self.pack(value)}
+        return {"function": [module or "numpy", name]}
 
 
 class Handle:
@@ -101,17 +121,3 @@ def require_callable(answer: object) -> Handle:
     if not isinstance(answer, Handle):
         raise Wrong("This name should be a function or class. Has a later cell reused the name?")
     return answer
-
-
-def _refer(value: Any) -> Any:
-    if isinstance(value, Handle):
-        return {"handle": value._number}
-    if isinstance(value, partial):
-        return {"partial": wire.encode([value.func, value.args, value.keywords], _refer)}
-    name = getattr(value, "__qualname__", "<")
-    if "<" in name:
-        raise TypeError(
-            f"cannot send {value!r}: send plain data, or a function or class that is defined at "
-            "the top level of a module"
-        )
-    return {"function": [getattr(value, "__module__", None) or "numpy", name]}

@@ -1,13 +1,17 @@
 """Seeds that repeat: for a check's cases, and for the student's own randomness."""
 
 import hashlib
+import os
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 SECRET_VARIABLE = "AUTOGRADER_SECRET"
+DEFAULT_RNG, PLAIN_SEED = np.random.default_rng, random.Random.seed
+_sources: list[random.Random] = []  # the last gives a seed wherever code gives none
 
 
 def seed_from(*words: str) -> int:
@@ -15,23 +19,54 @@ def seed_from(*words: str) -> int:
     return int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()[:16])
 
 
-def seed_everything(seed: int) -> Callable[[], None]:
-    """Seed the global generators, and any made later without a seed. Returns the undoing."""
-    entropy = random.Random(seed)
-    module: Any = np.random.bit_generator
-    generator: Any = random.Random
-    saved = random.getstate(), np.random.get_state(), module.randbits, generator.seed  # noqa: NPY002
-    python_state, numpy_state, randbits, plain_seed = saved
+def seed_everything(seed: int, namespace: dict[str, Any] | None = None) -> Callable[[], None]:
+    """Seed the global generators, and any made later without a seed. Returns the undoing.
 
-    def repeatable_seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        plain_seed(self, entropy.getrandbits(128) if a is None else a, version)
+    `namespace` may have imported `default_rng` by name already.
+    """
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    _sources.append(source := random.Random(seed))
+    random.seed(source.getrandbits(128))
+    np.random.seed(source.getrandbits(32))  # noqa: NPY002
+    places = [
+        (names, name)
+        for names in (vars(np.random), namespace or {})
+        for name, value in names.items()
+        if value is DEFAULT_RNG
+    ]
+    for names, name in places:
+        names[name] = _repeatable_rng
+    plain_seed, random.Random.seed = random.Random.seed, _repeatable_seed  # type: ignore[method-assign]
 
     def undo() -> None:
+        _sources.remove(source)
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
-        module.randbits, generator.seed = randbits, plain_seed
+        random.Random.seed = plain_seed  # type: ignore[method-assign]
+        for names, name in places:
+            names[name] = DEFAULT_RNG
 
-    random.seed(entropy.getrandbits(128))
-    np.random.seed(entropy.getrandbits(32))  # noqa: NPY002
-    module.randbits, generator.seed = entropy.getrandbits, repeatable_seed
     return undo
+
+
+def _or_next(seed: Any) -> Any:
+    return _sources[-1].getrandbits(128) if seed is None and _sources else seed
+
+
+def _repeatable_rng(seed: Any = None) -> np.random.Generator:
+    return DEFAULT_RNG(_or_next(seed))
+
+
+def _repeatable_seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+    PLAIN_SEED(self, _or_next(a), version)
+
+
+def _branch() -> None:
+    """A forked worker needs seeds of its own, or all of a pool would draw the same numbers."""
+    if _sources:
+        _sources[-1].seed(seed_from(str(_or_next(None))))
+        random.seed(_or_next(None))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=partial(_or_next, None), after_in_child=_branch)

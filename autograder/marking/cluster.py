@@ -2,13 +2,13 @@
 
 import threading
 import uuid
-from collections.abc import Generator, Iterable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from autograder import __version__
 from autograder.errors import Refusal
-from autograder.marking.pool import as_completed
+from autograder.marking.pool import Marker, as_completed
 from autograder.marking.submission import Job, Result
 from autograder.marking.worker import Work, Worker
 
@@ -16,7 +16,8 @@ WAIT_SECONDS = 20
 _workers: dict[tuple[str, int], Worker] = {}  # on a Dask worker: one for each run and thread
 
 
-def mark_on_cluster(job: Job, work: Iterable[Work], address: str) -> Generator[tuple[Work, Result]]:
+@contextmanager
+def on_cluster(job: Job, address: str) -> Iterator[Marker]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
@@ -29,7 +30,7 @@ def mark_on_cluster(job: Job, work: Iterable[Work], address: str) -> Generator[t
             submit = partial(
                 client.get_executor(pure=False).submit, _mark, run, __version__, shared
             )
-            yield from as_completed(submit, work, 3 * sum(client.nthreads().values()))
+            yield partial(as_completed, submit, window=3 * sum(client.nthreads().values()))
         except (KilledWorker, TimeoutError) as error:
             raise Refusal(f"The cluster failed: {error}. Run the command again.") from error
         finally:

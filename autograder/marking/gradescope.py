@@ -62,7 +62,8 @@ def _results(job: Job, result: Result) -> dict[str, Any]:
         for test in template.tests
         if (mark := result.notebooks[template.name].marks.get(test.grade_id))
     ]
-    status = "unreadable" if result.unreadable else "needs review" if result.reviews else "graded"
+    reviews = result.reviews + result.caveats
+    status = "unreadable" if result.unreadable else "needs review" if reviews else "graded"
     advice = {
         "unreadable": "This could not be marked, so the score is not a mark. Hand it in again.",
         "needs review": "This score may not be right. Hand in again, or ask your instructor.",
@@ -71,7 +72,7 @@ def _results(job: Job, result: Result) -> dict[str, Any]:
         "score": sum(test["score"] for test in tests),
         "output": "\n".join([advice.get(status, ""), *result.unreadable, *result.repairs]).strip(),
         "output_format": "text",
-        "extra_data": {"status": status, "reviews": result.reviews},
+        "extra_data": {"status": status, "reviews": reviews},
         "tests": tests,
     }
 

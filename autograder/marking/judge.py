@@ -1,27 +1,21 @@
 """Marks one test cell: a check outside the student's process, or a plain test inside it."""
 
 import ast
-import importlib
-import importlib.util
-import os
-import sys
-import threading
+import math
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
+from functools import partial
 
-from autograder.checks import Checks, Exercise
+from autograder.checks import Checks
 from autograder.checks.exercise import TOO_SLOW
-from autograder.checks.outcome import Outcome, error_name, located
+from autograder.checks.outcome import Outcome, error_name
 from autograder.checks.proxy import Student
 from autograder.errors import Refusal
+from autograder.marking.loading import packed
 from autograder.notebooks import names
-from autograder.notebooks.template import Slot, Template
+from autograder.notebooks.template import Slot
 from autograder.runner.harden import harden
 from autograder.runner.liars import CLAIM
 from autograder.runner.session import Error, Ran, Session
-
-LOADING = threading.Lock()  # a cluster's workers are threads, and loading edits sys.modules
 
 
 @dataclass
@@ -29,99 +23,58 @@ class Mark:
     score: float | None  # None: could not be graded
     outcome: Outcome  # what the student may be told
     reviews: list[str] = field(default_factory=list)
+    error: Error | None = None  # that the student's code raised
+    ended_in: tuple[float, bool] | None = None  # a plain test's last number: see `Ran`
+    later: bool = False  # whether it cannot be marked at home
 
 
-def load_checks(module: str, folder: Path) -> Checks | None:
-    """The `check` of a module beside the notebook or installed, if it is one of ours."""
-    path = folder / f"{module.replace('.', os.sep)}.py"
-    try:
-        if path.is_file():
-            text = path.read_bytes()
-            ours = b"autograder" in text or b".exercises" in text or b"import check" in text
-            with LOADING:
-                check = _load_file(module, path, text) if ours else None
-        else:
-            check = getattr(importlib.import_module(module), "check", None)
-    except Exception as error:
-        raise Refusal(f"The checks in {module} cannot be imported: {located(error)}") from error
-    return check if isinstance(check, Checks) else None
-
-
-@lru_cache(maxsize=32)
-def _load_file(name: str, path: Path, text: bytes) -> object:
-    """Loaded by its content, since each assignment may have a `checks.py` of its own."""
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec
-    module = importlib.util.module_from_spec(spec)
-    before = dict(sys.modules)
-    sys.modules[name] = module
-    sys.path.insert(0, str(path.parent))
-    try:
-        exec(compile(text, path, "exec"), vars(module))
-    finally:
-        sys.path.remove(str(path.parent))
-        for key in set(sys.modules) - set(before):
-            if Path(getattr(sys.modules[key], "__file__", None) or "").parent == path.parent:
-                del sys.modules[key]
-        sys.modules.update(before)
-    return getattr(module, "check", None)
-
-
-def exercise_of(slot: Slot, folder: Path) -> Exercise | None:
-    """The exercise that a test cell checks, or None for a plain test."""
-    call = slot.check_call
-    if call is None or (checks := load_checks(call.module, folder)) is None:
-        return None
-    if call.exercise not in checks.exercises:
-        raise Refusal(f"Cell {slot.label} checks {call.exercise!r}, which {call.module} lacks.")
-    return checks.exercises[call.exercise]
-
-
-def judge_check(session: Session, slot: Slot, exercise: Exercise, secret: str | None) -> Mark:
-    outcome = exercise.mark(Student(session), secret)
+def judge_check(session: Session, slot: Slot, checks: Checks, secret: str | None) -> Mark:
+    assert slot.check_call
+    exercise = checks.exercises[slot.check_call.exercise]
+    student = Student(session, None if checks.open else partial(packed, checks))
+    outcome = exercise.mark(student, secret)
     faults = [f"The check {slot.label} itself failed: {outcome.fault}"] if outcome.fault else []
-    return Mark(outcome.score(slot.points), outcome, faults)
+    error = Error(*student.raised) if student.raised else None
+    return Mark(outcome.score(slot.points), outcome, faults, error, later=exercise.is_marked_later)
 
 
-def compile_test(slot: Slot, template: Template) -> str:
+def compile_test(slot: Slot, trusted: frozenset[str]) -> str:
     try:
-        return harden(names.as_python(slot.source), template.trusted)
+        return harden(names.as_python(slot.source), trusted)
     except SyntaxError as error:
         raise Refusal(f"Test {slot.label} is not valid Python: {error.msg}.") from error
 
 
-def run_test(session: Session, slot: Slot, template: Template) -> Ran:
-    code = compile_test(slot, template)
-    return session.run("test", code=code, shown=slot.shown, **_hardening(template))
+def run_test(session: Session, slot: Slot, trusted: frozenset[str]) -> Ran:
+    code = compile_test(slot, trusted)
+    return session.run("test", code=code, shown=slot.shown, trusted=sorted(trusted))
 
 
-def run_supplied(session: Session, slot: Slot, template: Template) -> Ran:
-    return session.run("supplied", source=slot.source, **_hardening(template))
-
-
-def _hardening(template: Template) -> dict[str, object]:
-    wildcards = any("ANY" in slot.source for slot in template.slots)  # unittest.mock's
-    return {"trusted": sorted(template.trusted), "wildcards": wildcards}
-
-
-def judge_test(slot: Slot, ran: Ran, discreet: bool) -> Mark:
-    """nbgrader's rule: no exception earns the points, unless the last value is a smaller number.
+def judge_test(slot: Slot, ran: Ran, discreet: bool, is_credit: bool | None) -> Mark:
+    """nbgrader's rule: no exception earns the points, unless the last value is partial credit.
 
     `discreet` is set once hidden code has run, since any later message could repeat its values.
+    `is_credit` is None where the instructor's solution does not show what that value is.
     """
-    name, points = slot.grade_id, slot.points
+    name, points, value = slot.grade_id, slot.points, ran.value
     if ran.error:
         lied = [f"In {slot.label}, {CLAIM}."] if ran.error.message == CLAIM else []
-        return Mark(0.0, _failure(slot, ran.error, discreet), lied)
-    reviews = [f"Test {slot.label} passed, but wrote to stderr."] if ran.stderr else []
-    if ran.value is None or ran.value == points:
-        return Mark(points, Outcome(name, "passed", "passed", 1.0), reviews)
-    if 0 <= ran.value < points:
-        hint = "This test gives partial credit, and your answer did not earn all of it."
-        outcome = Outcome(name, "wrong", "partly passed", ran.value / points, hint)
-        return Mark(ran.value, outcome, reviews)
-    reviews.append(f"Test {slot.label} ended in a number outside 0 to {points:g}, and got all.")
-    return Mark(points, Outcome(name, "passed", "passed", 1.0), reviews)
+        return Mark(0.0, _failure(slot, ran.error, discreet), lied, ran.error)
+    mark = Mark(points, Outcome(name, "passed", "passed", 1.0))
+    mark.reviews += [f"Test {slot.label} passed, but wrote to stderr."] if ran.stderr else []
+    mark.ended_in = None if value is None else (value, ran.plain)
+    if value is None or is_credit is False or math.isclose(value, points):
+        return mark
+    if not 0 <= value < points:
+        mark.reviews += [
+            f"Test {slot.label} ended in a number outside 0 to {points:g}, and got all."
+        ]
+        return mark
+    hint = "This test gives partial credit, and your answer did not earn all of it."
+    mark.score, mark.outcome = value, Outcome(name, "wrong", "partly passed", value / points, hint)
+    if is_credit is None and not ran.plain:
+        mark.reviews += [f"Test {slot.label} ended in a number that may not be partial credit."]
+    return mark
 
 
 def _failure(slot: Slot, error: Error, discreet: bool) -> Outcome:

@@ -1,31 +1,27 @@
 """Runs one assembled notebook to the end, whatever its cells do."""
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.checks.outcome import Outcome, error_name
 from autograder.marking import judge
+from autograder.marking.doubts import Doubt, doubts_of, label_of
 from autograder.marking.judge import Mark
-from autograder.notebooks import names
+from autograder.marking.loading import checks_of
+from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.assemble import Assembly, Step
 from autograder.notebooks.files import Files, read_files
 from autograder.notebooks.template import Slot, Template
+from autograder.runner.denial import Denial
 from autograder.runner.launcher import Launcher
-from autograder.runner.session import Died, Error, Ran, Session
+from autograder.runner.session import Died, Error, Output, Ran, Session
 
-UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 MAX_DEATHS = 5
 SPARE_CELLS = 5  # a notebook gets the time of the instructor's code cells, and this many more
-# Errors that right code can meet here and not at home.
-OUR_DOING = {
-    "PermissionError",
-    "MemoryError",
-    "BlockingIOError",
-    "OSError",
-    "ModuleNotFoundError",
-    "URLError",
-}
+
+
+class MachineFault(Exception):
+    """The machine may be why marks were lost, so there can be no mark."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,7 @@ class Context:
     secret: str | None  # None: only what the student can check at home
     in_place: Path | None = None
     keep_files: bool = False  # for the assignment's next notebook
+    yardstick: Yardstick = field(default_factory=Yardstick)
 
 
 @dataclass
@@ -49,9 +46,10 @@ class Run:
     marks: dict[str, Mark] = field(default_factory=dict)  # by grade id
     public_until: int = 0  # outputs from this step on could repeat hidden values
     repairs: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     reviews: list[str] = field(default_factory=list)
     files: Files | None = None
+    fault: str = ""
 
     @property
     def total(self) -> float:
@@ -71,10 +69,30 @@ def mark_notebook(context: Context, assembly: Assembly) -> Run:
         run = other if other.total >= run.total else run
     run.repairs[:0] = assembly.repairs
     run.reviews += assembly.reviews + [text for m in run.marks.values() for text in m.reviews]
-    if any(run.marks[test.grade_id].score != test.points for test in context.template.tests):
-        run.reviews += assembly.doubts + run.doubts
+    lost = [
+        (index, slot)
+        for index, step in enumerate(run.steps)
+        if (slot := step.slot) and slot.is_test and run.marks[slot.grade_id].score != slot.points
+    ]
+    if lost and run.fault:
+        raise MachineFault(run.fault)
+    if lost:
+        doubts = [doubt.text for doubt in run.doubts if doubt.step <= lost[-1][0]]
+        run.reviews += assembly.doubts + [d for d in doubts if d not in context.yardstick.harmless]
+    _hold_to_yardstick(run, context.yardstick, [slot for _, slot in lost])
     run.repairs, run.reviews = list(dict.fromkeys(run.repairs)), list(dict.fromkeys(run.reviews))
     return run
+
+
+def _hold_to_yardstick(run: Run, yardstick: Yardstick, lost: list[Slot]) -> None:
+    for slot in (slot for slot in lost if slot.grade_id in yardstick.failed):
+        hint = "This test could not be used here. A person will look."
+        run.marks[slot.grade_id] = Mark(None, Outcome(slot.grade_id, "wrong", "not run", hint=hint))
+        run.reviews.append(f"{slot.label} has no score.")
+    typed = {mark.outcome.name for mark in run.marks.values() if mark.score}
+    if yardstick.name and typed & {yardstick.name, ""}:
+        whose = "no name" if "" in typed else "the sample name"
+        run.reviews.append(f"The personal questions were answered under {whose}.")
 
 
 class Runner:
@@ -84,6 +102,9 @@ class Runner:
         self.fatal: set[int] = set()
         cells = sum(slot.type == "code" for slot in context.template.slots)
         self.time_left = context.launcher.settings.seconds * (cells + SPARE_CELLS)
+        own = (step.source for step in steps if step.own and step.type == "code")
+        self.trusted, altered = context.template.trust.beside(own)
+        self.result.reviews += [f"The supplied class `{n}` was changed." for n in altered]
 
     def run(self) -> Run:
         while not self._attempt() and len(self.fatal) < MAX_DEATHS:
@@ -104,49 +125,50 @@ class Runner:
         context = self.context
         with context.launcher.session(context.files, context.seed, context.in_place) as session:
             for index, step in enumerate(self.steps):
-                if step.type != "code" or index in self.fatal or (step.slot and step.slot.skipped):
+                if step.type != "code" or index in self.fatal:
                     continue
                 if session.warden.total > self.time_left:
                     break
                 try:
                     self._step(session, index, step)
-                except Died as death:
-                    self._bury(index, step, str(death))
+                except Died:
+                    self._bury(index, step, session)
                     self.time_left -= session.warden.total
                     return False
+                finally:
+                    self.result.fault = self.result.fault or session.warden.fault
             if context.keep_files:
                 session.warden.kill("finished")
                 self.result.files = read_files(session.folder, limited=False)
         return True
 
     def _step(self, session: Session, index: int, step: Step) -> None:
-        slot, template = step.slot, self.context.template
+        slot = step.slot
         if slot and slot.is_test:
             self._test(session, index, slot)
-            return
-        if not step.source.strip():
-            return
-        if step.own or slot is None:
-            ran = session.run("own", source=step.source)
-        else:
-            ran = judge.run_supplied(session, slot, template)
+        elif slot and slot.skipped:
+            if step.own:
+                text = f"{slot.label} was edited, but grading skips it."
+                self.result.doubts.append(Doubt(text, index))
+        elif slot and not step.own:
             if slot.source != slot.shown:
                 self.result.public_until = min(self.result.public_until, index)
-        self._keep(index, step, ran)
+            ran = session.run("supplied", source=slot.source, trusted=sorted(self.trusted))
+            self._keep(index, ran, session.denials())
+        elif step.source.strip():
+            self._keep(index, session.run("own", source=step.source), session.denials())
 
     def _test(self, session: Session, index: int, slot: Slot) -> None:
         context, result = self.context, self.result
-        exercise = judge.exercise_of(slot, context.checks_folder)
+        checks = checks_of(slot, context.checks_folder)
         discreet = index > result.public_until
-        if slot.source != slot.shown or (exercise and context.secret):
+        if slot.source != slot.shown or (checks and context.secret):
             result.public_until = min(result.public_until, index)
-        if exercise and slot.check_call:
+        if checks and slot.check_call:
             if slot.grade_id not in result.marks:
-                mark = judge.judge_check(session, slot, exercise, context.secret)
+                mark = judge.judge_check(session, slot, checks, context.secret)
                 result.marks[slot.grade_id] = mark
-                self._look_for_name(index, mark.outcome.details)
-                if any(kind in mark.outcome.hint for kind in OUR_DOING):
-                    result.doubts.append(f"{slot.label}: {mark.outcome.hint}")
+                result.doubts += doubts_of(self.steps, index, session.denials(), mark.error)
                 if mark.outcome.state == "not started" and (kind := self._answer_error(index)):
                     hint = f"The cell with your answer stopped with {error_name(kind)}."
                     mark.outcome = replace(
@@ -155,10 +177,13 @@ class Runner:
             if self._uses_check_later(index):
                 session.run("offer", module=slot.check_call.module)
             return
-        ran = judge.run_test(session, slot, context.template)  # on a replay, for its side effects
+        ran = judge.run_test(session, slot, self.trusted)  # on a replay, for its side effects
+        denials = session.denials()
         if slot.grade_id not in result.marks:
-            result.marks[slot.grade_id] = judge.judge_test(slot, ran, discreet)
-            self._keep(index, self.steps[index], ran)
+            # At home there is no solution to ask, and a student's editor takes nbgrader's view.
+            is_credit = context.yardstick.credit.get(slot.grade_id) if context.secret else ran.plain
+            result.marks[slot.grade_id] = judge.judge_test(slot, ran, discreet, is_credit)
+            self._keep(index, ran, denials)
 
     def _answer_error(self, index: int) -> str | None:
         """The kind of error that ended the attempted answer just above a test, if one did."""
@@ -176,41 +201,26 @@ class Runner:
         )
         return any(step.type == "code" and "check" in step.source for step in later)
 
-    def _keep(self, index: int, step: Step, ran: Ran) -> None:
+    def _keep(self, index: int, ran: Ran, denials: list[Denial]) -> None:
         self.result.ran[index] = ran
-        label, doubts = _label(index, step), self.result.doubts
-        if ran.error and ran.error.kind in OUR_DOING:
-            doubts.append(f"{label} raised {error_name(ran.error.kind)}, perhaps only here.")
-        if ran.error:
-            self._look_for_name(index, ran.error.message)
+        self.result.doubts += doubts_of(self.steps, index, denials, ran.error)
         if ran.error and ran.error.kind == "TimeoutError":
+            label = label_of(self.steps, index)
             self.result.repairs.append(f"{label} ran out of time and was interrupted.")
-        if ran.left_processes:
-            doubts.append(f"{label} left processes running, which were stopped.")
-        if step.own and "chmod" in step.source:
-            doubts.append(f"{label} uses chmod, which has no effect during grading.")
-        if ran.moved:
-            doubts.append(f"{label} changed the working folder.")
+        if ran.error:  # whoever marks this cell by hand should know
+            ran.outputs += [Output("warning", f"This cell {d.what}.\n") for d in denials]
 
-    def _look_for_name(self, index: int, message: str) -> None:
-        """At home, cells can be run in any order, so this may have worked for the student."""
-        if missing := UNDEFINED.search(message):
-            for step in self.steps[index + 1 :]:
-                if step.own and step.type == "code" and missing[1] in names.provided(step.source):
-                    self.result.doubts.append(
-                        f"`{missing[1]}` is used before the cell that defines it."
-                    )
-
-    def _bury(self, index: int, step: Step, cause: str) -> None:
+    def _bury(self, index: int, step: Step, session: Session) -> None:
+        cause = session.warden.cause
+        assert cause
         self.fatal.add(index)
-        note = f"{_label(index, step)} {cause}, so the notebook was run again without it."
+        label = label_of(self.steps, index)
+        note = f"{label} {cause.what}, so the notebook was run again without it."
         self.result.repairs.append(note)
-        self.result.doubts.append(note)
-        self.result.ran[index] = Ran(error=Error("RuntimeError", f"this cell {cause}"))
+        self.result.doubts.append(Doubt(note, index, cause))
+        self.result.doubts += doubts_of(self.steps, index, session.denials(), None)
+        self.result.ran[index] = Ran(error=Error("RuntimeError", f"this cell {cause.what}"))
         if step.slot and step.slot.is_test:
-            outcome = Outcome(step.slot.grade_id, "wrong", "failed", hint=f"Your code {cause}.")
+            hint = f"Your code {cause.what}."
+            outcome = Outcome(step.slot.grade_id, "wrong", "failed", hint=hint)
             self.result.marks.setdefault(step.slot.grade_id, Mark(0.0, outcome))
-
-
-def _label(index: int, step: Step) -> str:
-    return step.slot.label if step.slot else f"An added cell (number {index + 1})"

@@ -6,9 +6,11 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 
 import psutil
@@ -18,19 +20,21 @@ from autograder.marking.submission import Job, Result
 from autograder.marking.worker import Work, Worker
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # a fork need not import anything
-_worker: Worker
+type Marker = Callable[[Iterable[Work]], Iterator[tuple[Work, Result]]]  # results as they come
+_worker: Worker | Exception
 
 
 def cores() -> int:
     return os.process_cpu_count() or 1
 
 
-def mark_all(job: Job, work: Iterable[Work], jobs: int) -> Generator[tuple[Work, Result]]:
-    """Yield results as they come."""
+@contextmanager
+def on_cores(job: Job, jobs: int) -> Iterator[Marker]:
+    """No process is started until there is work."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(START_METHOD), _start, (job,))
     try:
-        yield from as_completed(lambda item: pool.submit(_mark, item), work, 3 * jobs)
+        yield partial(as_completed, lambda work: pool.submit(_mark, work), window=3 * jobs)
     except BrokenProcessPool as error:
         raise Refusal("A grading process was killed. Run the command again to carry on.") from error
     finally:
@@ -79,7 +83,10 @@ def _start(job: Job) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
     threading.Thread(target=_follow_parent, daemon=True).start()
-    _worker = Worker(job)
+    try:
+        _worker = Worker(job)
+    except (OSError, Refusal) as error:  # raised from here, its message would be lost
+        _worker = error
 
 
 def _follow_parent() -> None:
@@ -89,4 +96,6 @@ def _follow_parent() -> None:
 
 
 def _mark(work: Work) -> Result:
+    if isinstance(_worker, Exception):
+        raise _worker
     return _worker.mark(work)

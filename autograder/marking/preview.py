@@ -24,7 +24,9 @@ def preview(path: Path, originals: list[Path], seconds: float) -> tuple[Template
         raise Refusal(f"{path.name} {error}, so the grader could not mark it.{advice}") from error
     template, folder = candidate.template, path.resolve().parent
     preload = names.installed(template.imports, (file.name for file in folder.iterdir()))
-    with Launcher(Settings(seconds, sandbox=False, preload=preload)) as launcher:
+    environment = {"NBGRADER_EXECUTION": "validate"}
+    settings = Settings(seconds, sandbox=False, preload=preload, environment=environment)
+    with Launcher(settings) as launcher:
         context = Context(launcher, template, folder, {}, 0, None, in_place=folder)
         return template, mark_notebook(context, candidate.assembly())
 
@@ -37,7 +39,7 @@ def describe(template: Template, run: Run) -> Iterator[str]:
         if slot and slot.is_test:
             mark = run.marks[slot.grade_id]
             yield str(mark.outcome)
-            if mark.outcome.state == "form accepted":
+            if mark.later:
                 later += slot.points
             else:
                 earned, possible = earned + (mark.score or 0), possible + slot.points

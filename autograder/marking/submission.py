@@ -6,9 +6,11 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from autograder.checks.seeding import seed_from
+from autograder.marking.doubts import Doubt
 from autograder.marking.executed import executed_notebook
 from autograder.marking.judge import Mark
 from autograder.marking.notebook import Context, Run, mark_notebook
+from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.assemble import Step
 from autograder.notebooks.cells import Unreadable, squeezed
 from autograder.notebooks.choose import CERTAIN, Candidate, choose
@@ -23,11 +25,14 @@ class Job:
     """What is the same for every submission of an assignment."""
 
     templates: list[Template]
-    supplied: Files  # the files beside the source notebooks
+    supplied: Files  # the files beside the notebooks, as students get them
     students_own: list[str]  # those of them that a student's version replaces
     folder: Path  # where modules of checks are looked for
     settings: Settings
     secret: str
+    withheld: Files = field(default_factory=dict)  # sealed checks, as the instructor wrote them
+    doubts: list[str] = field(default_factory=list)  # about any marks that are lost
+    yardsticks: dict[str, Yardstick] = field(default_factory=dict)  # by notebook
 
 
 @dataclass
@@ -38,6 +43,9 @@ class Marked:
     blank: set[str] = field(default_factory=set)  # the answers that are certainly not attempted
     answers: dict[str, str] = field(default_factory=dict)  # see `answer_digests`
     executed: bytes = b""
+    doubts: list[Doubt] = field(default_factory=list)  # whether or not marks were lost
+    unwritten: bool = False  # whether some answer still raises NotImplementedError
+    is_placeholder: bool = False  # for work that was absent or could not be run
 
 
 @dataclass
@@ -45,6 +53,7 @@ class Result:
     notebooks: dict[str, Marked] = field(default_factory=dict)
     unreadable: list[str] = field(default_factory=list)  # why there can be no mark
     reviews: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)  # reviews, unless the marks are as before
     repairs: list[str] = field(default_factory=list)
     files: Files = field(default_factory=dict)  # what the notebooks were run among
     retry: bool = False  # the fault may be ours or the machine's, so the next run tries again
@@ -82,10 +91,15 @@ def mark_submission(launcher: Launcher, job: Job, student: str, files: Files, st
             seed_from(job.secret, student, template.name),
             job.secret,
             keep_files=template is not job.templates[-1],
+            yardstick=job.yardsticks.get(template.name, Yardstick()),
         )
         run = mark_notebook(context, best.assembly())
         folder = run.files or folder
-        if best.found.likeness < CERTAIN and run.total < sum(t.points for t in template.tests):
+        is_short = any(run.marks[test.grade_id].score != test.points for test in template.tests)
+        run.reviews += job.doubts if is_short else []
+        if is_short and template.has_checks and (note := best.other_version()):
+            result.caveats.append(note)
+        if best.found.likeness < CERTAIN and is_short:
             if run.total == 0:
                 result.unreadable.append(f"{best.path} does not seem to be this assignment's.")
                 result.notebooks[template.name] = placeholder(template, stamp)
@@ -118,7 +132,7 @@ def placeholder(template: Template, stamp: str) -> Marked:
     notebook = executed_notebook(template, Run(steps), stamp)
     for cell in notebook["cells"]:
         cell["metadata"].pop("feedback", None)
-    return Marked(executed=json.dumps(notebook).encode())
+    return Marked(executed=json.dumps(notebook).encode(), is_placeholder=True)
 
 
 def answer_digests(steps: list[Step]) -> dict[str, str]:
@@ -162,7 +176,11 @@ def _marked(template: Template, run: Run, stamp: str) -> Marked:
         if not _written_nearby(run.steps, index)
     }
     executed = json.dumps(executed_notebook(template, run, stamp)).encode()
-    return Marked(run.marks, blank, answer_digests(run.steps), executed)
+    errors = [ran.error for ran in run.ran.values()] + [mark.error for mark in run.marks.values()]
+    unwritten = any(error and error.kind == "NotImplementedError" for error in errors) or any(
+        mark.outcome.state == "not started" for mark in run.marks.values()
+    )
+    return Marked(run.marks, blank, answer_digests(run.steps), executed, run.doubts, unwritten)
 
 
 def _working_files(job: Job, files: Files, found: list[Candidate]) -> Files:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from autograder.errors import Refusal
+from autograder.marking.notebook import MachineFault
 from autograder.marking.submission import Job, Result, mark_submission, unmarked
+from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import Files
 from autograder.runner.launcher import Launcher
@@ -15,15 +17,18 @@ class Work:
     student: str
     files: Files
     stamp: str = ""
-    secret: str | None = None  # in place of the job's
+    # In place of the job's.
+    secret: str | None = None
+    yardsticks: dict[str, Yardstick] | None = None
 
 
 class Worker:
     def __init__(self, job: Job) -> None:
         self.launcher = Launcher(job.settings)
         self.job = replace(job, folder=self.launcher.scratch / "checks")
-        if any(test.check_call for template in job.templates for test in template.tests):
-            write_files(self.job.folder, job.supplied)
+        if any(template.has_checks for template in job.templates):
+            self.job.folder.mkdir(mode=0o700)
+            write_files(self.job.folder, job.supplied | job.withheld)
 
     def __enter__(self) -> Worker:
         return self
@@ -33,6 +38,7 @@ class Worker:
 
     def mark(self, work: Work) -> Result:
         job = replace(self.job, secret=work.secret or self.job.secret)
+        job = replace(job, yardsticks=work.yardsticks or job.yardsticks)
         try:
             return mark_submission(self.launcher, job, work.student, work.files, work.stamp)
         except Unreadable as error:
@@ -40,5 +46,6 @@ class Worker:
         except Refusal:
             raise
         except Exception as error:  # one odd submission must not stop the class
-            note = f"The grader failed on this submission, and will try it again: {error!r:.200}"
+            cause = str(error) if isinstance(error, MachineFault | OSError) else repr(error)
+            note = f"The grader failed, and the next run will try again: {cause:.200}."
             return unmarked(job, work.stamp, reviews=[note], retry=True)

@@ -26,14 +26,18 @@ class Candidate:
         result = assemble(self.template, self.cells, self.found)
         if self.path != f"{self.template.name}.ipynb":
             result.repairs.insert(0, f"{self.path} was taken as {self.template.name}.ipynb.")
-        ours = dig(self.template.metadata, "autograder", "version")
-        if ours and self.version not in (None, ours):
-            mismatch = f"It was released with version {self.version}, and is graded with {ours}."
-            result.repairs.append(mismatch)
-            result.doubts.append(mismatch)
+        if self.template.has_checks and (note := self.other_version()):
+            result.repairs.append(note)
         if self.language != "python":
             result.doubts.append(f"It was saved for {self.language}, and was run as Python.")
         return result
+
+    def other_version(self) -> str:
+        """A note, if the student had other checks at home."""
+        ours = dig(self.template.metadata, "autograder", "version")
+        if ours and self.version not in (None, ours):
+            return f"It was released with version {self.version}, and is graded with {ours}."
+        return ""
 
     def rank(self) -> tuple[bool, int, bool, int, str]:
         """Most answers attempted, then the expected name, then the last name in order."""

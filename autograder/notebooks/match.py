@@ -175,4 +175,10 @@ def _likeness(slots: list[Slot], cells: list[Cell], found: dict[int, int]) -> fl
         asked -= set().union(*(names.defined(slot.shown) for slot in slots))
         shares += [0.25 for cell in cells if asked & names.defined(cell.source)]
     likeness = max(shares, default=float(bool(found)))
-    return min(likeness, DOUBTFUL) if answers and present.isdisjoint(answers) else likeness
+    # With none of its names defined it may be another week's, unless all else is as handed out.
+    fixed = {s for s in supplied if slots[s].is_locked or slots[s].type != "code"}
+    intact = fixed <= {s for c, s in found.items() if slots[s].untouched(cells[c].source)}
+    other_work = any(names.defined(cells[c].source) for c, s in found.items() if s in answers)
+    if answers and present.isdisjoint(answers) and not (intact and (tests or not other_work)):
+        return min(likeness, DOUBTFUL)
+    return likeness

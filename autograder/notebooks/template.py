@@ -1,17 +1,15 @@
 """The instructor's notebook, as the frame that a student's answers are put into."""
 
 import ast
-import builtins
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from autograder.notebooks import names
 from autograder.notebooks.cells import cells_of, dig, squeezed
+from autograder.notebooks.trust import Trust
 
 SKIP_TAG = "skip-grading"
-NOT_BUILTINS = {"_", "exit", "quit", "super", "display", "get_ipython"}
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ class Template:
     name: str
     slots: list[Slot]
     metadata: dict[str, Any]
-    trusted: frozenset[str]  # names that keep the instructor's meaning inside a plain test
+    trust: Trust
     imports: list[str]
 
     @classmethod
@@ -136,37 +134,15 @@ class Template:
             for part in ("testing", "linalg")
             if module in imports and any(f".{part}." in text for text in code)
         ]
-        trusted = _trusted_names(slots, solutions)
-        return cls(name, slots, release.get("metadata", {}), trusted, list(dict.fromkeys(imports)))
+        given_code = [slot for slot in slots if slot.type == "code" and not slot.is_answer]
+        supplied = [slot.source for slot in given_code if not slot.is_test]
+        trust = Trust.build(supplied, [s.source for s in given_code if s.is_test], solutions)
+        return cls(name, slots, release.get("metadata", {}), trust, list(dict.fromkeys(imports)))
+
+    @cached_property
+    def has_checks(self) -> bool:
+        return any(test.check_call for test in self.tests)
 
     @cached_property
     def tests(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.is_test]
-
-
-def _trusted_names(slots: list[Slot], solutions: list[str]) -> frozenset[str]:
-    """Builtins, and the supplied imports and helpers, that the instructor never binds otherwise."""
-    supplied = [
-        node
-        for slot in slots
-        if slot.type == "code" and not slot.is_answer
-        for node in names.statements(slot.source)
-    ]
-    answers = [node for text in solutions for node in names.statements(text)]
-    given = Counter(name for node in supplied for name in names.introduced(node))
-    kept = [n for n in answers if not (isinstance(n, names.IMPORTS) and _all_in(n, given))]
-    rebound = set(Counter(names.bound(supplied + kept)) - given)
-    # An instructor's test may replace a function by name, as mock.patch("__main__.input") does.
-    rebound |= {
-        node.value.rpartition(".")[2]
-        for statement in supplied
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    }
-    starred = "*" in rebound  # a solution's `from numpy import *` replaces sum, abs and others
-    plain = set() if starred else {n for n in vars(builtins) if not n.startswith("__")}
-    return frozenset((plain - NOT_BUILTINS | set(given)) - rebound)
-
-
-def _all_in(node: ast.stmt, given: Counter[str]) -> bool:
-    return all(name in given for name in names.introduced(node))

@@ -20,26 +20,19 @@ from autograder.runner.harden import TEST_FILE
 from autograder.runner.sandbox import Sandbox
 from autograder.runner.shell import Shell
 
-ROOM_TO_GO_ON = 256 * 2**20
-
 
 def serve(channel: Channel, child: Child, sandbox: Sandbox, line: socket.socket | None) -> NoReturn:
     start = channel.receive()
-    folder, home = start["folder"], start["home"]
-    os.chdir(folder)
-    os.environ.update(HOME=home, TMPDIR=home)
-    tempfile.tempdir = home
-    sys.path[:0] = [folder, ""]
+    child.settle_in(Path(start["folder"]), start["home"], start["temporary"])
     seed_everything(start["seed"])
-    child.folder = Path(folder)
+    ready: Message = {"readable": list(map(str, sandbox.readable)), "searched": sys.path}
+    listener = None
     try:
-        listener = sandbox.enter([folder, home])
+        listener = sandbox.enter(start["writable"])
     except (OSError, RuntimeError) as error:
         ready = {"refused": str(error)}
-    else:
-        ready = {}
     if line:
-        gated = [] if ready or listener is None else [listener]
+        gated = [] if listener is None else [listener]
         socket.send_fds(line, [b"."], gated)
         for descriptor in gated:
             os.close(descriptor)
@@ -48,7 +41,7 @@ def serve(channel: Channel, child: Child, sandbox: Sandbox, line: socket.socket 
     channel.send(ready)
     pid, getpid, leave = os.getpid(), os.getpid, os._exit
     with suppress(BaseException):
-        while not ready:
+        while "refused" not in ready:
             request = channel.receive()
             reply = child.handle(request)
             if getpid() != pid:  # the student's code forked, and this is the copy
@@ -63,8 +56,22 @@ class Child:
         self.host, self.guard = Host(shell.user_ns), Guard(shell)
         self.busy = False
 
+    def settle_in(self, folder: Path, home: str, temporary: str) -> None:
+        self.folder = folder
+        os.chdir(folder)
+        os.environ.update(HOME=home, TMPDIR=temporary, JOBLIB_TEMP_FOLDER=temporary)
+        tempfile.tempdir = temporary
+        sys.path[:0] = [str(folder), ""]
+        # Python would take a module that is rewritten within the second for the one it has cached.
+        sys.dont_write_bytecode, os.environ["PYTHONDONTWRITEBYTECODE"] = True, "1"
+        self.shell.capture_descriptors(Path(temporary, ".output"))
+        if sys.platform != "win32":
+            too_big = "wrote a file that is larger than the limit"
+            signal.signal(signal.SIGXFSZ, lambda *_: self.shell.denied.append(too_big))
+
     def handle(self, request: Message) -> Message:
         signal.signal(signal.SIGINT, self._interrupt)
+        sys.path_importer_cache.pop(str(self.folder), None)  # the last cell may have written there
         try:
             self.busy = True
             reply: Message = getattr(self, request["kind"])(request)
@@ -72,7 +79,8 @@ class Child:
         except KeyboardInterrupt as error:
             self.busy = False
             reply = self._report(error)
-        return reply
+        denied, self.shell.denied = self.shell.denied, []
+        return reply | {"denied": denied}
 
     def proxy(self, request: Message) -> Message:
         return self.host.serve(request)
@@ -93,6 +101,7 @@ class Child:
                 chdir(path)
             except FileNotFoundError, PermissionError:
                 print("That folder does not exist during grading, so it was not entered.")
+                self.shell.denied.append(f"could not change to the folder {path}")
 
         os.chdir = forgiving_chdir
         try:
@@ -101,22 +110,24 @@ class Child:
             os.chdir = chdir
         # The notebook's data files stay in reach, unless the student went to where they are.
         with suppress(OSError):
-            now = Path.cwd()
-            if now != before and now.is_relative_to(self.folder) and any(now.iterdir()):
-                return self._report(error) | {"moved": True}
+            if (now := Path.cwd()) != before:
+                stays = not error and now.is_relative_to(self.folder) and any(now.iterdir())
+                fate = "" if stays else ", which was undone after the cell"
+                self.shell.denied.append(f"changed the working folder{fate}")
+                before = now if stays else before
         chdir(before)
         return self._report(error)
 
     def supplied(self, request: Message) -> Message:
         """Run a cell that the instructor wrote."""
-        error = self.guard.supplied(request["source"], request["trusted"], request["wildcards"])
+        error = self.guard.supplied(request["source"], request["trusted"])
         return self._report(error)
 
     def test(self, request: Message) -> Message:
         self.shell.begin()
         self.shell.remember_input(request["shown"])
-        value, error = self.guard.test(request["code"], request["trusted"], request["wildcards"])
-        return self._report(error or self.shell.shown_error) | {"value": value}
+        value, error = self.guard.test(request["code"], request["trusted"])
+        return self._report(error or self.shell.shown_error) | value
 
     def _interrupt(self, *_: object) -> None:
         if self.busy:
@@ -124,15 +135,11 @@ class Child:
 
     def _report(self, error: BaseException | None) -> Message:
         self.guard.restore()
+        self.shell.drain()
         outputs = self.shell.outputs
         reply: Message = {"outputs": outputs.items, "stderr": outputs.stderr}
         if error is None:
             return reply
-        if isinstance(error, MemoryError):
-            try:
-                bytes(ROOM_TO_GO_ON)
-            except MemoryError:  # the cell holds on to it all, and would starve the others
-                os._exit(1)
         frames = list(traceback.walk_tb(error.__traceback__))
         places = [
             (frame.f_code.co_filename, number)

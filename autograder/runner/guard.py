@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.host import Message
 from autograder.runner.harden import GUARD, RESULT, TRUSTED, Hardener
 from autograder.runner.liars import LieDetector
 from autograder.runner.shell import Shell
@@ -52,6 +53,16 @@ class Trusted(dict[str, object]):
         return self.notebook[name]
 
 
+class Wildcard:
+    __hash__ = None  # type: ignore[assignment]
+
+    def __eq__(self, other: object) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return "<ANY>"
+
+
 class Guard:
     def __init__(self, shell: Shell) -> None:
         self.shell, self.namespace = shell, shell.user_ns
@@ -73,23 +84,29 @@ class Guard:
         ]
         self.code = [(f, f.__code__) for *_, f in self.originals if type(f) is FunctionType]
         self.hooks = {name: list(getattr(shell, name)) for name in SHELL_HOOKS}
+        self.ipythons = dict(self.namespace)  # it has an `open` of its own
+        self.overruled: set[str] = set()
         self.recursion_limit = sys.getrecursionlimit()
 
     def restore(self) -> None:
         """Put back every function of the builtins and the testing libraries."""
+        undone = []
         for owner, members, name, value in self.originals:
             if members.get(name) is not value:
                 _set(owner, name, value)
+                undone.append(f"`{owner.__name__}.{name}`")
         for function, code in self.code:
             if function.__code__ is not code:
                 function.__code__ = code
+        for name in undone:
+            self._overruled(name)
         sys.modules.update(self.modules)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), self.recursion_limit))
 
-    def supplied(self, source: str, trusted: list[str], wildcards: bool) -> BaseException | None:
+    def supplied(self, source: str, trusted: list[str]) -> BaseException | None:
         """Run a cell of the instructor's that is not a test."""
         hardener = Hardener(frozenset(trusted), judging=False)
-        self._prepare(trusted, wildcards)
+        self._prepare(trusted)
         self.shell.ast_transformers.append(hardener)
         try:
             error = self.shell.run(source)
@@ -102,13 +119,11 @@ class Guard:
         self.originals = [(o, m, name, m[name]) for o, m, name, _ in self.originals if name in m]
         return error
 
-    def test(
-        self, encoded: str, trusted: list[str], wildcards: bool
-    ) -> tuple[float | None, BaseException | None]:
+    def test(self, encoded: str, trusted: list[str]) -> tuple[Message, BaseException | None]:
         """Run code from `harden`. Returns its last value, if a number, and its exception."""
         code = marshal.loads(base64.b64decode(encoded))
         self.namespace[RESULT] = None
-        self._prepare(trusted, wildcards)
+        self._prepare(trusted)
         try:
             with self.shell.builtin_trap:
                 pending = eval(code, self.namespace)
@@ -120,7 +135,7 @@ class Guard:
                     self.shell.outputs.add_bundle("result", data)
             return _number(value), None
         except BaseException as error:
-            return None, error
+            return {}, error
         finally:
             with suppress(Exception):
                 self.shell.events.trigger("post_execute")  # shows figures, and closes them
@@ -130,14 +145,20 @@ class Guard:
         names = bound.split()
         for name, before in self.seen.items():
             if name in self.namespace and (name in names or self.namespace[name] is not before):
-                self.trusted[name] = self.seen[name] = self.namespace[name]
+                self.seen[name] = self.namespace[name]
+                self.trusted[name] = self.wildcard(self.namespace[name])
 
-    def _prepare(self, trusted: list[str], wildcards: bool) -> None:
+    def wildcard(self, value: object) -> object:
+        """The instructor's `mock.ANY` may equal everything, but a student's may not."""
+        mock = sys.modules.get("unittest.mock")
+        return Wildcard() if mock and value is mock.ANY else value
+
+    def _prepare(self, trusted: list[str]) -> None:
         """See that no hook of the student's rewrites or steers the instructor's code."""
 
         def excused(kind: type) -> bool:
             theirs = self.trusted.get(kind.__name__) is kind and kind.__module__ == "__main__"
-            return theirs or (wildcards and kind.__module__ == "unittest.mock")
+            return theirs or kind is Wildcard
 
         sys.settrace(None)
         sys.setprofile(None)
@@ -147,11 +168,23 @@ class Guard:
         self.honest = LieDetector(excused).honest
         self.namespace.update({GUARD: self, TRUSTED: self.trusted})
         self.seen = {name: self.namespace.get(name) for name in trusted}
+        for name, theirs in self.seen.items():
+            ours = self.trusted.get(name, theirs)
+            # A variable called `sum` would only have broken the test.
+            could_serve = callable(theirs) or (theirs is not None and name not in vars(builtins))
+            is_theirs = theirs is not ours and theirs is not self.ipythons.get(name)
+            if is_theirs and could_serve and not isinstance(ours, Wildcard):
+                self._overruled(f"`{name}`")
+
+    def _overruled(self, name: str) -> None:
+        if name not in self.overruled:
+            self.overruled.add(name)
+            self.shell.denied.append(f"was run with the instructor's {name}, not the student's")
 
 
-def _number(value: object) -> float | None:
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value.item()
-    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        return float(value)
-    return None
+def _number(value: object) -> Message:
+    """The value if it is a number, and whether it also prints as one."""
+    number = value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+    if not isinstance(number, numbers.Real | Decimal) or isinstance(number, bool):
+        return {}
+    return {"value": float(number), "plain": type(value) in (int, float)}

@@ -54,7 +54,11 @@ class Hardener(ast.NodeTransformer):
         if node.id in self.trusted and isinstance(node.ctx, ast.Load):
             lookup = ast.Subscript(ast.Name(TRUSTED, ast.Load()), ast.Constant(node.id), ast.Load())
             return ast.copy_location(lookup, node)
-        return node
+        return _wildcard(node, node.id)
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        return _wildcard(node, node.attr)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         is_compiled = any("jit" in ast.unparse(decorator) for decorator in node.decorator_list)
@@ -107,6 +111,11 @@ def _bound_by(statement: ast.stmt, is_last: bool) -> list[str] | None:
         case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic"))) if not is_last:
             return []  # %pylab and %run bind names unseen; a last line's value is to be shown
     return None
+
+
+def _wildcard(node: ast.Name | ast.Attribute, name: str) -> ast.expr:
+    is_any = name == "ANY" and isinstance(node.ctx, ast.Load)
+    return _guarded("wildcard", node, node) if is_any else node
 
 
 def _honest(node: ast.expr) -> ast.expr:

@@ -9,16 +9,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import Refusal
 from autograder.runner.channel import Channel
-from autograder.runner.scratch import ENTRY_BYTES, remove_tree, write_files
+from autograder.runner.scratch import ENTRY_BYTES, Room, remove_tree
 from autograder.runner.session import Session
 from autograder.runner.settings import Settings
 from autograder.runner.warden import Warden
 
+SANDBOXED_PYTHON = (3, 14)
 CAN_FORK = hasattr(os, "fork")
 WARM = [sys.executable, "-P", "-m", "autograder.runner.warm"]
 INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "COMSPEC", "PYTHONPATH", "LD_LIBRARY_PATH", "TZ")
@@ -27,6 +29,11 @@ ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "USER": "student",
+    "SHELL": "/bin/sh",
+    # The same on every machine: `cpu_count() - 1` is a pool's size, and `n_jobs=-1` starts none.
+    "PYTHON_CPU_COUNT": "4",
+    "LOKY_MAX_CPU_COUNT": "1",
     "PIP_NO_INDEX": "1",
     "PIP_DRY_RUN": "1",
     # One core a notebook: threads would be charged as time, and do not survive a fork.
@@ -38,10 +45,20 @@ WAYS_OUT = (
 )
 
 
+def require_sandbox(settings: Settings) -> None:
+    if settings.sandbox and sys.version_info[:2] > SANDBOXED_PYTHON and not find_spec("nono_py"):
+        version = ".".join(map(str, SANDBOXED_PYTHON))
+        raise Refusal(
+            f"Grading needs Python {version}, since its sandbox (nono-py) has no build for a later "
+            f'one: install ".[teach]" in an environment made by `python{version} -m venv`.'
+        )
+
+
 class Launcher:
     """Runs one child at a time. Use it as a context manager."""
 
     def __init__(self, settings: Settings, fork: bool = CAN_FORK) -> None:
+        require_sandbox(settings)
         self.settings, self.fork = settings, fork
         self.scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.log = self.scratch / "log"
@@ -64,29 +81,30 @@ class Launcher:
         self, files: dict[str, bytes], seed: int, in_place: Path | None = None
     ) -> Iterator[Session]:
         """A new child in a new folder that holds `files`, or else in the folder `in_place`."""
-        top = Path(tempfile.mkdtemp(dir=self.scratch))
+        room = Room(self.scratch, self.settings)
         with ExitStack() as stack:
-            stack.callback(remove_tree, top)
-            folder, home = top / "work", top / "home"
-            folder.mkdir()
-            home.mkdir()
-            write_files(folder, files)
-            if (user := self.settings.user) is not None:
-                self.scratch.chmod(0o711)
-                for path in [top, *top.rglob("*")]:
-                    os.chown(path, user, user)
-            folder = in_place or folder
-            start = {"folder": str(folder), "home": str(home), "seed": seed}
+            stack.callback(remove_tree, room.top)
+            room.furnish(files)
+            folder = in_place or room.work
+            start = {
+                "folder": str(folder),
+                "home": str(room.home),
+                "temporary": str(room.temporary),
+                "writable": room.writable,
+                "seed": seed,
+            }
             try:
                 begin = self._forked if self.fork else self._spawned
-                channel, warden = begin(stack, start, top)
+                channel, warden = begin(stack, start, room)
             except (EOFError, ConnectionError) as error:
                 lines = self.log.read_text(errors="replace").strip().splitlines()
                 raise self._refusal(lines[-1] if lines else "it ended unexpectedly") from error
             warden.disk_room += sum(max(len(data), ENTRY_BYTES) for data in files.values())
             yield Session(channel, warden, folder)
 
-    def _forked(self, stack: ExitStack, start: dict[str, Any], top: Path) -> tuple[Channel, Warden]:
+    def _forked(
+        self, stack: ExitStack, start: dict[str, Any], room: Room
+    ) -> tuple[Channel, Warden]:
         ours, theirs = socket.socketpair()
         stack.enter_context(ours)
         with theirs:
@@ -98,16 +116,17 @@ class Launcher:
         stack.callback(_close, channel)
         channel.send(start)
         _, listeners, _, _ = socket.recv_fds(ours, 1, 1)
-        warden = self._ready(stack, channel, pid, self.warm.pid, top)
+        ready = self._ready(channel)
+        warden = self._watch(stack, pid, self.warm.pid, room)
         if listeners:
-            from autograder.runner import gate
+            from autograder.runner.gate import Gate
+            from autograder.runner.porter import Porter
 
-            warden.gated = True
-            gate.keep(listeners[0], pid, warden.may_start)
+            Gate(listeners[0], warden, Porter(warden, room, ready["readable"], ready["searched"]))
         return channel, warden
 
     def _spawned(
-        self, stack: ExitStack, start: dict[str, Any], top: Path
+        self, stack: ExitStack, start: dict[str, Any], room: Room
     ) -> tuple[Channel, Warden]:
         if self.settings.sandbox:
             raise self._refusal("this system has no fork")
@@ -119,14 +138,20 @@ class Launcher:
         channel.send(start)
         # On Windows the process that we start may be only a launcher for the real one.
         pid = channel.receive()["pid"]
-        warden = self._ready(stack, channel, pid, pid, top)
+        self._ready(channel)
+        warden = self._watch(stack, pid, pid, room)
         stack.callback(warden.kill, "finished")
         return channel, warden
 
-    def _ready(self, stack: ExitStack, channel: Channel, pid: int, root: int, top: Path) -> Warden:
-        if reason := channel.receive().get("refused"):
+    def _ready(self, channel: Channel) -> dict[str, Any]:
+        """The last message before any of the student's code, and so the last to be trusted."""
+        ready = channel.receive()
+        if reason := ready.get("refused"):
             raise self._refusal(reason)
-        warden = Warden(pid, root, top, self.settings)
+        return ready
+
+    def _watch(self, stack: ExitStack, pid: int, root: int, room: Room) -> Warden:
+        warden = Warden(pid, root, room.top, self.settings)
         stack.callback(warden.stop)
         return warden
 

@@ -1,14 +1,19 @@
-"""The Linux calls that Python does not wrap. The first two do nothing on other systems."""
+"""The Linux calls that Python does not wrap. The first three do nothing on other systems."""
 
 import ctypes
+import errno
 import os
+import re
 import signal
 import struct
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
 CAPABILITY_VERSION_3, CAP_DAC_READ_SEARCH = 0x20080522, 2
-SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER = 1, 8
+SET_MODE_FILTER, NEW_LISTENER, WAIT_KILLABLE = 1, 8, 32
+PIDFD_OPEN, PIDFD_GETFD = 434, 438  # on every processor
 
 libc = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
@@ -21,6 +26,29 @@ def adopt_orphans() -> None:
 def die_with_parent() -> None:
     if libc:
         _checked(libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
+
+
+def die_first() -> None:
+    """If the machine runs out of memory, this is the process for it to stop."""
+    if libc:
+        with suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_text("1000")
+
+
+def status(pid: int) -> dict[str, int]:
+    """The numbers that the kernel keeps on a process. Sizes are in kB."""
+    text = Path(f"/proc/{pid}/status").read_text(errors="replace")
+    return {name: int(number) for name, number in re.findall(r"\n(\w+):\s+(\d+)", text)}
+
+
+def borrow_descriptor(pid: int, descriptor: int) -> int:
+    """A copy of another process's descriptor."""
+    assert libc
+    process = _checked(libc.syscall(PIDFD_OPEN, pid, 0))
+    try:
+        return _checked(libc.syscall(PIDFD_GETFD, process, descriptor, 0))
+    finally:
+        os.close(process)
 
 
 def drop_capabilities() -> None:
@@ -38,8 +66,12 @@ def load_filter(program: bytes, seccomp_call: int) -> int:
     assert libc
     code = ctypes.create_string_buffer(program)
     description = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
-    flags = SECCOMP_FILTER_FLAG_NEW_LISTENER
-    return _checked(libc.syscall(seccomp_call, SECCOMP_SET_MODE_FILTER, flags, description))
+    listener = libc.syscall(
+        seccomp_call, SET_MODE_FILTER, NEW_LISTENER | WAIT_KILLABLE, description
+    )
+    if listener < 0 and ctypes.get_errno() == errno.EINVAL:  # before Linux 5.19
+        listener = libc.syscall(seccomp_call, SET_MODE_FILTER, NEW_LISTENER, description)
+    return _checked(listener)
 
 
 def _checked(result: int) -> int:

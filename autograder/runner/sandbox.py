@@ -3,22 +3,21 @@
 import os
 import site
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from autograder.runner import linux
-from autograder.runner.settings import MB, Settings
+from autograder.runner.scratch import around
+from autograder.runner.settings import MB, OPEN_FILES, Settings
 
 SYSTEM = """
     /usr /bin /sbin /lib /lib64 /nix/store /System /Library/Fonts /opt/homebrew
     /etc/ld.so.cache /etc/localtime /etc/fonts /etc/mime.types /etc/alternatives /etc/os-release
     /dev/urandom /dev/random /dev/zero /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
+    /proc/stat /proc/vmstat /proc/uptime /proc/loadavg /proc/version /etc/timezone
+    /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
 """
 PYTHON = "bin lib lib64 include share pyvenv.cfg"  # not the whole prefix: it may be the course
-OPEN_FILES = 256
 
 
 class Sandbox:
@@ -26,6 +25,7 @@ class Sandbox:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.readable: list[Path] = []
         if not settings.sandbox:
             return
         import nono_py
@@ -33,7 +33,8 @@ class Sandbox:
         if not nono_py.is_supported():
             raise RuntimeError(nono_py.support_info().details)
         self.rights = nono_py.CapabilitySet()
-        for path in readable_paths(settings):
+        self.readable = readable_paths(settings)
+        for path in self.readable:
             allow = self.rights.allow_path if path.is_dir() else self.rights.allow_file
             allow(str(path), nono_py.AccessMode.READ)
         self.rights.allow_file("/dev/null", nono_py.AccessMode.READ_WRITE)
@@ -65,14 +66,13 @@ class Sandbox:
         return linux.load_filter(*self.filter)
 
     def _limit_resources(self) -> None:
-        """Limits that give a clean exception. The warden enforces the totals."""
+        """What the warden would notice too late. It enforces the totals."""
         if sys.platform == "win32":
             return
         import resource
 
-        held = getattr(psutil.Process().memory_info(), "data", 0)
+        linux.die_first()
         for kind, limit in [
-            (resource.RLIMIT_DATA, held + self.settings.memory_mb * MB),
             (resource.RLIMIT_FSIZE, self.settings.disk_mb * MB),
             (resource.RLIMIT_NOFILE, OPEN_FILES),
             (resource.RLIMIT_CORE, 0),
@@ -91,15 +91,5 @@ def readable_paths(settings: Settings) -> list[Path]:
             paths += vars(module).get("__path__", [])
     found = {Path(path).resolve() for path in [*paths, *settings.readable]}
     private = [Path(path).resolve() for path in settings.private]
-    allowed = {part for path in found if path.exists() for part in _around(path, private)}
+    allowed = {part for path in found if path.exists() for part in around(path, private)}
     return sorted(path for path in allowed if allowed.isdisjoint(path.parents))
-
-
-def _around(path: Path, private: list[Path]) -> Iterator[Path]:
-    """`path`, or if it holds something private, all that it holds but that."""
-    if not any(secret.is_relative_to(path) for secret in private):
-        yield path
-    elif path not in private:
-        for part in path.iterdir():
-            if not part.is_symlink():
-                yield from _around(part, private)

@@ -3,20 +3,21 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from autograder.checks.host import Message
 from autograder.checks.proxy import TooSlow
 from autograder.runner.channel import FORMS, Channel
+from autograder.runner.denial import Denial
 from autograder.runner.warden import Warden
 
 MAX_KEPT = 20_000_000  # characters of output for one notebook
 
 
 class Died(BaseException):
-    """The child is gone. Not an Exception, so that no check can swallow it."""
+    """The child is gone, and its warden knows why. Not an Exception, or a check would take it."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,7 @@ class Ran:
     error: Error | None = None
     value: float | None = None
     stderr: bool = False
-    moved: bool = False  # into another folder
-    left_processes: bool = False
+    plain: bool = True  # whether the value prints as a bare number, as stock nbgrader requires
 
 
 class Session:
@@ -55,7 +55,7 @@ class Session:
         """Have the child run one cell; `kind` names a method of `Child`."""
         self.warden.restart_clock()
         reply = self._exchange({"kind": kind, **request})
-        ran = Ran(stderr=reply.get("stderr") is True, moved=reply.get("moved") is True)
+        ran = Ran(stderr=reply.get("stderr") is True, plain=reply.get("plain") is True)
         if type(reply.get("value")) is float:
             ran.value = reply["value"]
         if isinstance(outputs := reply.get("outputs"), list):
@@ -70,7 +70,7 @@ class Session:
                 pass
             case _:
                 ran.error = Error("Error")
-        ran.left_processes = self._settle()
+        self._settle()
         return ran
 
     def ask(self, request: Message) -> Message:
@@ -88,11 +88,15 @@ class Session:
         finally:
             self._settle()
 
-    def _settle(self) -> bool:
-        left = self.warden.after_cell()
+    def denials(self) -> list[Denial]:
+        """What has been refused since the last time of asking."""
+        found, self.warden.denials = self.warden.denials, {}
+        return [replace(denial, what=_clean(denial.what[:300])) for denial in found]
+
+    def _settle(self) -> None:
+        self.warden.after_cell()
         if self.warden.cause:
-            raise Died(self.warden.cause)
-        return left
+            raise Died
 
     def _exchange(self, request: Message) -> Message:
         turn = secrets.token_hex(8)  # so that a reply cannot be written ahead of its request
@@ -105,7 +109,9 @@ class Session:
         self.warden.waiting = False
         if reply.get("turn") != turn:
             self.warden.kill("crashed or ended Python")
-            raise Died(self.warden.cause)
+            raise Died
+        for what in denied[:5] if isinstance(denied := reply.get("denied"), list) else []:
+            self.warden.note(Denial(str(what)))
         return reply
 
     def _output(self, item: Any) -> Output | None:

@@ -1,13 +1,16 @@
 """An IPython shell that behaves like a kernel, and keeps its outputs in a bounded list."""
 
 import base64
+import importlib.metadata
 import io
 import locale
+import os
 import re
 import subprocess
 import sys
 import warnings
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -33,7 +36,7 @@ class Outputs:
 
     def add(self, kind: str, text: str, forms: dict[str, str] | None = None) -> None:
         self.stderr |= kind == "stderr" and bool(text.strip())
-        if self.text_room <= 0 and not forms:
+        if not (forms or (text and self.text_room > 0)):
             return
         if len(text) >= self.text_room:
             text = text[: max(self.text_room, 0)] + "\n[output cut short]"
@@ -65,8 +68,15 @@ class Stream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self.shell.outputs.add(self.kind, text)
+        if os.getpid() == self.shell.pid:
+            self.shell.drain()
+            self.shell.outputs.add(self.kind, text)
+        else:  # a pool's worker
+            os.write(self.fileno(), text.encode(errors="replace"))
         return len(text)
+
+    def fileno(self) -> int:
+        return 1 if self.kind == "stdout" else 2
 
     def writable(self) -> bool:
         return True
@@ -94,6 +104,9 @@ class Displays(DisplayPublisher):
 class Shell(InteractiveShell):
     outputs = Outputs()
     shown_error: BaseException | None = None
+    denied: list[str]  # what it has kept the notebook from doing
+    pid = os.getpid()
+    captured: IO[bytes] | None = None
 
     @classmethod
     def create(cls) -> Shell:
@@ -102,10 +115,30 @@ class Shell(InteractiveShell):
         config.InteractiveShell.colors = "nocolor"
         shell = cls.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
         for name in ("pip", "conda", "mamba", "micromamba", "uv"):
-            shell.register_magic_function(lambda line: print(NOT_INSTALLING), "line", name)
+            shell.register_magic_function(lambda line: shell.skip_install(line), "line", name)
+        shell.denied = []
         shell.db = {}  # what %cd remembers would go to a shared folder
         warnings.showwarning = shell.show_warning
         return shell
+
+    def capture_descriptors(self, path: Path) -> None:
+        """Collect what subprocesses and compiled code print, too."""
+        self.pid, self.captured = os.getpid(), path.open("a+b", buffering=0)
+        for descriptor in (1, 2):
+            os.dup2(self.captured.fileno(), descriptor)
+
+    def drain(self) -> None:
+        if self.captured and self.captured.seek(0, os.SEEK_END):
+            self.captured.seek(0)
+            self.outputs.add("stdout", self.captured.read(MAX_TEXT).decode(errors="replace"))
+            self.captured.truncate(0)
+
+    def skip_install(self, command: str) -> None:
+        print(NOT_INSTALLING)
+        words = re.split(r"\b(?:install|add)\b", command, maxsplit=1)[-1].split()
+        for name in (word for word in words if not word.startswith("-")):
+            if not any(importlib.metadata.distributions(name=name)):
+                self.denied.append(f"was kept from installing {name}")
 
     def begin(self) -> None:
         """Start collecting a new cell's outputs."""
@@ -142,7 +175,7 @@ class Shell(InteractiveShell):
     def system(self, cmd: str) -> None:
         command = self.var_expand(cmd, depth=1)
         if INSTALLING.search(command):
-            print(NOT_INSTALLING)
+            self.skip_install(command)
             return
         with subprocess.Popen(
             command,

@@ -1,4 +1,4 @@
-"""The system calls that a confined child may make on Linux. Any other fails.
+"""The system calls that a confined child may make on Linux. The `gate` decides on any other.
 
 Landlock decides which files can be opened. This closes what Landlock leaves open, or closes only
 on the newest kernels: sockets, signals, file metadata, and the number of processes.
@@ -6,21 +6,20 @@ on the newest kernels: sockets, signals, file metadata, and the number of proces
 
 import errno
 import fcntl
-import os
 import socket
 import tempfile
 import termios
+from functools import cache
 
 import pyseccomp as seccomp
 
 ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range
-    creat dup dup2 dup3 pipe pipe2 sendfile copy_file_range ftruncate fsync fdatasync fadvise64
+    dup dup2 dup3 pipe pipe2 sendfile copy_file_range ftruncate fsync fdatasync fadvise64 flock
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents getdents64
-    readlink readlinkat getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename
-    renameat renameat2 link linkat symlink symlinkat
+    readlink readlinkat getcwd chdir fchdir umask
     brk mmap munmap mremap mprotect madvise msync mincore mbind get_mempolicy membarrier
-    execve exit exit_group wait4 waitid arch_prctl set_tid_address set_robust_list rseq futex
+    exit exit_group wait4 waitid arch_prctl set_tid_address set_robust_list rseq futex
     getpid getppid gettid getpgrp getpgid getsid getuid geteuid getgid getegid getgroups getresuid
     getresgid getrlimit getrusage getpriority getrandom getcpu uname sysinfo times
     sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max
@@ -29,18 +28,20 @@ ALLOWED = """
     restart_syscall pause alarm getitimer setitimer nanosleep clock_nanosleep clock_gettime
     clock_getres gettimeofday time timer_create timer_settime timer_gettime timer_delete
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt
+    sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt setsockopt
+    bind accept accept4
 """
-# These report success and do nothing: honest code such as shutil.copy makes them in passing, and
-# a filter cannot tell whose file or process they are aimed at.
-IGNORED = """
-    chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat flock
-    listxattr llistxattr flistxattr setsid setpgid setpriority sched_setaffinity
+# These report success and do nothing: a filter cannot tell whose file or process they are aimed at.
+# Nothing comes of missing the first kind, and the gate notes the second.
+HARMLESS = "listxattr llistxattr flistxattr setsid setpgid setpriority sched_setaffinity"
+IGNORED = "chown fchown lchown fchownat utime utimes utimensat futimesat"
+# Libraries try these, and take another way when they are missing.
+OPTIONAL = """
+    clone3 openat2 fchmodat2 pidfd_open memfd_create io_uring_setup epoll_pwait2 prctl splice
+    set_mempolicy capget
 """
-DENIED = "socket connect bind listen ptrace truncate setxattr lsetxattr fsetxattr"
-STARTING = "clone fork vfork"  # clone3 is left out, and the C library then uses clone
-SIGNALLING = "kill tkill tgkill"
-SOCKET_TYPE_MASK = 0xF
+UNSUPPORTED = "fallocate getxattr lgetxattr fgetxattr"  # as on some file systems
+WHOLE, SOCKET_TYPE_MASK = 0xFFFFFFFF, 0xF
 
 
 def numbers(names: str) -> list[int]:
@@ -49,35 +50,41 @@ def numbers(names: str) -> list[int]:
     return [number for number in found if number >= 0]
 
 
+@cache
+def name(number: int) -> str:
+    try:
+        return str(seccomp.resolve_syscall(seccomp.Arch.NATIVE, number).decode())
+    except OSError, ValueError:
+        return str(number)
+
+
 def compile_filter() -> bytes:
-    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+    rules = seccomp.SyscallFilter(seccomp.NOTIFY)
     for action, names in [
         (seccomp.ALLOW, ALLOWED),
-        (seccomp.ERRNO(0), IGNORED),
-        (seccomp.ERRNO(errno.EPERM), DENIED),
-        (seccomp.NOTIFY, f"{STARTING} {SIGNALLING}"),
+        (seccomp.ERRNO(0), HARMLESS),
+        (seccomp.ERRNO(errno.ENOSYS), OPTIONAL),
+        (seccomp.ERRNO(errno.EOPNOTSUPP), UNSUPPORTED),
     ]:
         for number in numbers(names):
             rules.add_rule(action, number)
 
-    def allow(name: str, argument: int, values: list[int], mask: int = 0xFFFFFFFF) -> None:
+    def allow(name: str, *wanted: tuple[int, int, int]) -> None:
+        """Each of `wanted` is an argument's index, a mask, and the value under the mask."""
         for number in numbers(name):
-            for value in values:
-                rules.add_rule(
-                    seccomp.ALLOW, number, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)
-                )
+            tests = (seccomp.Arg(index, seccomp.MASKED_EQ, *test) for index, *test in wanted)
+            rules.add_rule(seccomp.ALLOW, number, *tests)
 
-    # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
-    modes = [os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC]
-    allow("open", 1, modes, os.O_ACCMODE | os.O_TRUNC)
-    allow("openat", 2, modes, os.O_ACCMODE | os.O_TRUNC)
-    # asyncio needs a connected pair. A datagram pair could also write to other sockets.
-    allow("socketpair", 1, [socket.SOCK_STREAM], SOCKET_TYPE_MASK)
-    allow("prlimit64", 0, [0])  # its own limits only
+    # For asyncio and multiprocessing. A datagram socket could write to others without connecting.
+    for call in ("socket", "socketpair"):
+        allow(call, (0, WHOLE, socket.AF_UNIX), (1, SOCKET_TYPE_MASK, socket.SOCK_STREAM))
+    allow("prlimit64", (0, WHOLE, 0))  # its own limits only
     flags = [fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL]
     locks = [fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW]
-    allow("fcntl", 1, [fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, *flags, *locks])
-    allow("ioctl", 1, [termios.TCGETS, termios.FIONBIO, termios.FIONREAD, termios.FIOCLEX])
+    for command in [fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, *flags, *locks]:
+        allow("fcntl", (1, WHOLE, command))
+    for request in (termios.FIONBIO, termios.FIONREAD, termios.FIOCLEX, termios.FIONCLEX):
+        allow("ioctl", (1, WHOLE, request))
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

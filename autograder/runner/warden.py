@@ -1,6 +1,7 @@
 """Watches a child from outside, and stops it when it goes past a limit."""
 
 import os
+import shutil
 import signal
 import sys
 import threading
@@ -10,11 +11,14 @@ from pathlib import Path
 
 import psutil
 
-from autograder.runner import scratch
-from autograder.runner.settings import MB, Settings
+from autograder.runner import linux, scratch
+from autograder.runner.denial import Denial
+from autograder.runner.settings import MB, OPEN_FILES, Settings
 
 INTERVAL = 0.05
 GRACE_SECONDS = 1.0  # between the interrupt and the kill
+MAX_DENIALS = 20  # for one cell
+LIBRARIES_MB = 256  # for the code of preloaded modules, which is read as it is needed
 WALL_CLOCK_FACTOR = 20  # the backstop, for a machine so busy that nothing else counts the time
 
 
@@ -26,10 +30,14 @@ class Warden:
         self.folder, self.settings = folder, settings
         self.disk_room = settings.disk_mb * MB
         self.waiting = False  # whether the grader is waiting for the child
-        self.gated = False  # whether `may_start` hears of every new task
-        self.started = False  # whether any has been started since the last sweep
-        self.sweeping = False
-        self.cause = ""  # why the child was killed
+        self.gated = False  # whether we hear of every new task, and of every file that is written
+        self.started = self.wrote = False  # a process, and a file
+        self.at_most = 0  # processes besides the child: counting them is slow
+        self.sweeping = self.crowded = False
+        self.cause: Denial | None = None  # why the child was killed
+        self.fault = ""  # how the machine let it down, if it did
+        self.denials: dict[Denial, None] = {}
+        self.memory_room = (settings.memory_mb + LIBRARIES_MB) * MB + self.child.memory_info().rss
         self.used: dict[int, float] = {}
         self.total = 0.0
         self.restart_clock()
@@ -39,27 +47,48 @@ class Warden:
 
     def restart_clock(self) -> None:
         self.spent, self.since, self.interrupted = 0.0, time.monotonic(), False
+        self.threads, self.crowded = 0, False
 
-    def may_start(self) -> bool:
+    def note(self, denial: Denial) -> None:
+        if len(self.denials) < MAX_DENIALS:
+            self.denials[denial] = None
+
+    def may_start_thread(self) -> bool:
+        self.threads += 1
+        if self.threads > (most := self.settings.threads):
+            self.note(Denial(f"started more than {most:,} threads", "tasks"))
+        return self.threads <= most
+
+    def may_start_process(self) -> bool:
+        """A process counts until it is waited for, which the code decides and not the timing."""
         self.started = True
-        return not self.sweeping and self._tasks(self._family()) < self.settings.tasks
+        self.at_most += 1
+        if self.at_most > self.settings.tasks:
+            self.at_most = len(self._family())
+        if self.at_most > self.settings.tasks:
+            self.crowded = True
+            self.note(Denial(f"ran more than {self.settings.tasks} processes at once", "tasks"))
+        return not (self.sweeping or self.crowded)
 
-    def after_cell(self) -> bool:
-        """Charge a cell for what it leaves behind. Returns whether it left processes running."""
-        left = False
-        if self.started or not self.gated:
+    def after_cell(self) -> None:
+        """Charge a cell for what it leaves behind. A pool may go on, but a runaway may not."""
+        if self.interrupted or self.crowded:
             self.sweeping = True
             while (others := self._others()) and not self.cause:
-                left = True
                 for process in others:
                     with suppress(psutil.Error):
                         process.kill()
-            self.started = self.sweeping = False
+            self.sweeping = False
         self._check_disk([])
-        return left
+        with suppress(OSError, KeyError):  # Linux keeps the peaks, which polling can miss
+            status = linux.status(self.child.pid)
+            if status["VmHWM"] * 1024 > self.memory_room:
+                self._kill_for_memory()
+            if status["FDSize"] >= OPEN_FILES:
+                self.note(Denial(f"may have run into the limit of {OPEN_FILES:,} open files"))
 
-    def kill(self, cause: str) -> None:
-        self.cause, self.sweeping = self.cause or cause, True
+    def kill(self, cause: str, setting: str = "") -> None:
+        self.cause, self.sweeping = self.cause or Denial(cause, setting), True
         for process in self._family():
             with suppress(psutil.Error):
                 process.kill()
@@ -91,27 +120,33 @@ class Warden:
             family = self._family()
             if not _alive(self.child):
                 self.kill("crashed or ended Python")  # its children may be holding the channel open
-            elif self._tasks(family) > 2 * self.settings.tasks:
-                self.kill("started too many processes")
+            elif len(family) > 2 * self.settings.tasks:
+                self.kill("started too many processes", "tasks")
+            elif self._tasks(family) > 2 * self.settings.threads:
+                self.kill("left too many threads running", "tasks")
             elif self._over_memory(family):
-                self.kill(f"used more than {self.settings.memory_mb} MB of memory")
+                self._kill_for_memory()
             else:
                 self._check_disk(family)
                 self._check_time(family)
 
+    def _kill_for_memory(self) -> None:
+        self.kill(f"used more than {self.settings.memory_mb} MB of memory", "memory_mb")
+
     def _over_memory(self, family: list[psutil.Process]) -> bool:
-        limit = (self.settings.memory_mb + 512) * MB  # with room for the preloaded modules
-        with suppress(psutil.Error):
-            if sum(process.memory_info().rss for process in family) > limit:
-                # Forked processes share pages, which only this slower figure counts once.
-                sizes = [process.memory_full_info() for process in family]
-                return sum(getattr(size, "pss", size.rss) for size in sizes) > limit
-        return False
+        if sum(_memory(process, shared_once=False) for process in family) <= self.memory_room:
+            return False
+        return sum(_memory(process, shared_once=True) for process in family) > self.memory_room
 
     def _check_disk(self, family: list[psutil.Process]) -> None:
         room = self.disk_room - _deleted_but_open(family)
         if room <= 0 or scratch.exceeds(self.folder, room):
-            self.kill(f"wrote more than {self.settings.disk_mb} MB of files")
+            self.kill(f"wrote more than {self.settings.disk_mb} MB of files", "disk_mb")
+        elif (self.wrote or not self.gated) and shutil.disk_usage(
+            self.folder
+        ).free < self.disk_room:
+            place, wanted = self.folder.parents[1], self.settings.disk_mb
+            self.fault = f"the disk of {place} has less than the {wanted} MB that code may write"
 
     def _check_time(self, family: list[psutil.Process]) -> None:
         computed, runnable, used = 0.0, False, {}
@@ -126,11 +161,13 @@ class Warden:
         self.total += charge
         limit = self.settings.seconds
         if self.spent > limit + GRACE_SECONDS:
-            self.kill(f"ran for more than {limit:g} s and could not be interrupted")
+            self.kill(f"ran for more than {limit:g} s and could not be interrupted", "timeout")
         elif time.monotonic() - self.since > WALL_CLOCK_FACTOR * max(limit, 5):
-            self.kill("did not finish, perhaps because the machine was overloaded")
+            self.fault = "a cell did not finish, perhaps because the machine was overloaded"
+            self.kill("did not finish")
         elif self.spent > limit and not self.interrupted:
             self.interrupted = True
+            self.note(Denial(f"ran for more than {limit:g} s and was interrupted", "timeout"))
             if sys.platform != "win32":
                 with suppress(psutil.Error):
                     self.child.send_signal(signal.SIGINT)
@@ -141,6 +178,15 @@ def _alive(process: psutil.Process) -> bool:
         return process.status() not in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
     except psutil.Error:
         return False
+
+
+def _memory(process: psutil.Process, shared_once: bool) -> int:
+    """Forked processes share pages, and counting those once is slow."""
+    try:
+        size = process.memory_full_info() if shared_once else process.memory_info()
+    except psutil.Error:
+        return 0
+    return int(getattr(size, "pss", size.rss))
 
 
 def _deleted_but_open(family: list[psutil.Process]) -> int:

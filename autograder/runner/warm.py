@@ -7,11 +7,13 @@ Where there is no fork, it is started for each notebook and is itself the child.
 import gc
 import importlib
 import json
+import multiprocessing
 import os
 import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -54,6 +56,9 @@ def main() -> None:
 
 def warm_up(modules: list[str]) -> Shell:
     shell = Shell.create()
+    if sys.platform == "linux":  # only a forked worker knows the functions of a notebook
+        multiprocessing.set_start_method("fork")
+        multiprocessing.set_start_method = partial(multiprocessing.set_start_method, force=True)
     for name in modules:
         with suppress(Exception):  # the notebook's own import will report it
             importlib.import_module(name)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from contextlib import chdir, suppress
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,17 @@ from nbgrader.preprocessors import CheckCellMetadata, IncludeHeaderFooter, SaveC
 from traitlets.utils.importstring import import_item
 
 from autograder import __version__
+from autograder.checks import Checks
 from autograder.errors import Refusal
-from autograder.marking.judge import exercise_of
+from autograder.marking.loading import checks_of, load_checks
 from autograder.marking.submission import Job
 from autograder.notebooks import names
 from autograder.notebooks.cells import Unreadable, language, read_notebook
-from autograder.notebooks.files import Files, digest, read_files
+from autograder.notebooks.files import Files, read_files
 from autograder.notebooks.template import Template
 from autograder.teach import lint
 from autograder.teach.course import QUIET, Course
-from autograder.teach.places import AUTOTESTS_FILE
+from autograder.teach.handout import Handout, hand_out, imports_of, module_paths
 
 
 @dataclass
@@ -44,6 +46,9 @@ class Assignment:
         self.folder = course.path("source", self.name)
         files = read_files(self.folder, course.layout.ignore, links=True, limited=False)
         self.supplied = {path: data for path, data in files.items() if not path.endswith(".ipynb")}
+        overwriting = course.config.Autograde.get("exclude_overwriting", {})
+        self.students_own: list[str] = overwriting.get(self.name, [])
+        load_checks.cache_clear()  # they may have been edited
         self.editions: list[Edition] = []
         for path in sorted(path for path in files if path.endswith(".ipynb") and "/" not in path):
             try:
@@ -58,41 +63,47 @@ class Assignment:
     def job(self, seconds: float | None = None, sandbox: bool = True) -> Job:
         imports = [name for template in self.templates for name in template.imports]
         preload = names.installed(imports, self.supplied)
-        own = self.course.config.Autograde.get("exclude_overwriting", {}).get(self.name, [])
-        settings = self.course.settings(preload, seconds, sandbox)
-        return Job(self.templates, self.supplied, own, self.folder, settings, self.course.secret())
+        return Job(
+            self.templates,
+            self.handout.files,
+            self.students_own,
+            self.folder,
+            self.course.settings(self.name, preload, seconds, sandbox),
+            self.course.secret(),
+            {path: self.supplied[path] for path in self.handout.withheld},
+            self.course.ignored_settings(),
+        )
 
-    def check_modules(self) -> set[str]:
-        """The modules that the tests take their checks from."""
+    @cached_property
+    def checks(self) -> dict[str, Checks]:
+        """By the modules that the tests take them from."""
         return {
-            slot.check_call.module
+            slot.check_call.module: checks
             for template in self.templates
             for slot in template.tests
-            if slot.check_call and exercise_of(slot, self.folder)
+            if slot.check_call and (checks := checks_of(slot, self.folder))
         }
 
-    def fingerprint(self, job: Job) -> str:
-        """Changes whenever the same submission could get other marks."""
-        sources = [(c.source, c.metadata) for e in self.editions for c in e.source.cells]
-        code = sorted({path for module in self.check_modules() for path in _code_of(module)})
-        files = self.supplied | {f"/{i}": path.read_bytes() for i, path in enumerate(code)}
-        autotests = self.course.root / AUTOTESTS_FILE
-        files["/autotests"] = autotests.read_bytes() if autotests.exists() else b""
-        limits = job.settings
-        return digest(
-            files,
-            repr([sources, job.students_own, limits.environment, self.course.options.readable]),
-            repr([float(limits.seconds), limits.memory_mb, limits.disk_mb, limits.tasks]),
-            job.secret,
-            __version__,
-        )
+    @cached_property
+    def imports(self) -> list[str]:
+        """The installed modules that its notebooks and the files beside them import."""
+        found = [name for template in self.templates for name in template.imports]
+        for path in module_paths(self.supplied).values():
+            found += imports_of(path, self.supplied[path])
+        return names.installed(found, self.supplied)
+
+    @cached_property
+    def handout(self) -> Handout:
+        cells = [c.source for e in self.editions for c in e.source.cells if c.cell_type == "code"]
+        return hand_out(self.supplied, self.checks, cells, self.students_own)
 
     def release_files(self) -> Files:
         notebooks = {
             f"{e.template.name}.ipynb": (nbformat.writes(e.release) + "\n").encode()
             for e in self.editions
         }
-        return self.supplied | notebooks
+        hidden = lint.hidden_pictures([(e.source, e.release) for e in self.editions])
+        return {p: data for p, data in self.handout.files.items() if p not in hidden} | notebooks
 
     def _edition(self, name: str, data: bytes) -> Edition:
         notebook = nbformat.from_dict(read_notebook(data))
@@ -121,6 +132,7 @@ class Assignment:
                     notebook, resources = step(parent=converter)(notebook, resources)
         if master is None:
             raise Refusal("GenerateAssignment.preprocessors must include SaveCells.")
+        lint.drop_leftovers(notebook)
         notebook.metadata["autograder"] = {"assignment": self.name, "version": __version__}
         earlier = None
         with suppress(OSError, Unreadable):
@@ -143,11 +155,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, list) else value
-
-
-def _code_of(module: str) -> list[Path]:
-    """An imported module's file or, if it is in a package, all the files that it may draw on."""
-    loaded = sys.modules.get(module)
-    if not (loaded and (file := getattr(loaded, "__file__", None))):
-        return []
-    return list(Path(file).parent.rglob("*.py")) if loaded.__package__ else [Path(file)]

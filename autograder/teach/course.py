@@ -21,7 +21,16 @@ from traitlets.config.loader import PyFileConfigLoader
 from autograder.errors import Refusal
 from autograder.notebooks.files import Files, read_files
 from autograder.runner.settings import Settings
-from autograder.teach.places import ATTEMPTS, CONFIG_FILE, LOCK_FILE, REPORTS, SECRET_FILE
+from autograder.teach.places import (
+    ATTEMPTS,
+    AUTOTESTS_FILE,
+    BACKUPS,
+    CONFIG_FILE,
+    LOCK_FILE,
+    MISTAKES,
+    REPORTS,
+    SECRET_FILE,
+)
 
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # we report what it would have logged
 
@@ -83,17 +92,31 @@ class Course:
         folder = self.path("submitted", assignment, student)
         return read_files(folder, self.layout.ignore, given=self.path("source", assignment))
 
+    @property
+    def gradebook_file(self) -> Path | None:
+        """None for a database on a server."""
+        is_file = self.db_url.startswith("sqlite:///")
+        return Path(self.db_url.removeprefix("sqlite:///")) if is_file else None
+
+    def own_places(self) -> list[Path]:
+        """The files and folders that make up the course."""
+        steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
+        names = [getattr(self.layout, f"{step}_directory") for step in steps]
+        names += [ATTEMPTS, BACKUPS, MISTAKES, CONFIG_FILE, AUTOTESTS_FILE, SECRET_FILE, LOCK_FILE]
+        names += [".git", ".gitignore"]
+        names += [f"{self.gradebook_file}{end}" for end in ("", "-journal", "-wal", "-shm")]
+        return [self.root / name for name in names]
+
     def secret(self) -> str:
         return course_secret(self.root)
 
-    def settings(self, preload: list[str], seconds: float | None, sandbox: bool) -> Settings:
+    def settings(
+        self, assignment: str, preload: list[str], seconds: float | None, sandbox: bool
+    ) -> Settings:
         options = self.options
         stock = self.config.Execute.get("timeout", self.config.ExecutePreprocessor.get("timeout"))
         unlimited = 3600 if stock is not None and stock < 0 else None
-        steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
-        private = [self.root / getattr(self.layout, f"{step}_directory") for step in steps]
-        private += [self.root / name for name in (ATTEMPTS, REPORTS, SECRET_FILE)]
-        private += [self.root, Path(self.db_url.removeprefix("sqlite:///")), Path.home()]
+        private = [self.root, self.root / REPORTS, Path.home(), *self.own_places()]
         return Settings(
             seconds=seconds or options.timeout or unlimited or stock or Settings.seconds,
             memory_mb=options.memory_mb,
@@ -101,10 +124,23 @@ class Course:
             tasks=options.tasks,
             sandbox=sandbox,
             preload=preload,
-            readable=[str(self.root / path) for path in options.readable],
+            readable=[os.path.normpath(self.root / Path(p).expanduser()) for p in options.readable],
             private=[str(path) for path in private],
             environment={"NBGRADER_EXECUTION": "autograde", **options.environment},
+            place=str(self.path("autograded", assignment, "student")),
+            home=str(Path.home()),
         )
+
+    def ignored_settings(self) -> list[str]:
+        """A note on each way in which the config has stock nbgrader prepare a notebook."""
+        return [
+            f"The course's {section}.{name} is not used here."
+            for section in ("Autograde", "BaseConverter", "Execute", "ExecutePreprocessor")
+            for name in self.config.get(section, {})
+            if name.endswith(
+                ("preprocessors", "pre_convert_hook", "kernel_name", "extra_arguments")
+            )
+        ]
 
     @contextmanager
     def locked(self) -> Iterator[None]:

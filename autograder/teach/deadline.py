@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,7 +14,7 @@ from autograder.errors import Refusal
 from autograder.lms.people import Person
 from autograder.notebooks.files import TIMESTAMP
 from autograder.teach.assignment import Assignment
-from autograder.teach.gradebook import Deadline, Record, open_gradebook, record_of
+from autograder.teach.gradebook import Deadline, Leniency, Record, open_gradebook, record_of
 from autograder.teach.identity import Directory
 from autograder.teach.late import Penalties
 from autograder.teach.standing import standings
@@ -25,7 +25,7 @@ from autograder.teach.timestamps import LOCAL, read_timestamp
 
 @dataclass(frozen=True)
 class Changes:
-    """None leaves a thing as it is. With a `student`, `due` is their extension."""
+    """None leaves a thing as it is. With a `student`, each is for them alone."""
 
     due: str | None = None
     zone: str | None = None
@@ -44,34 +44,38 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
             raise Refusal(
                 f"The time zone {changes.zone!r} is unknown. Write it like Europe/Berlin."
             )
-        if rule.zone and changes.zone not in (None, rule.zone) and row.duedate and not changes.due:
-            raise Refusal("With another time zone, give --due again.")
-        rule.zone = changes.zone or rule.zone
-        if changes.grace is not None:
-            rule.grace_minutes = changes.grace
-        if changes.penalty is not None:
-            rule.percent_a_day = changes.penalty
-        if changes != Changes():
-            if not rule.zone:
-                raise Refusal("Give the course's time zone, as in --timezone Europe/Berlin.")
-            db.add(rule)
-            db.flush()
-        notes = []
-        if changes.student:
-            notes = _for_one_student(db, assignment, row, rule, changes)
-        elif changes.handed_in:
+        zone, notes = changes.zone or rule.zone, []
+        if changes.handed_in and not changes.student:
             raise Refusal("--handed-in needs --student.")
-        elif changes.due:
-            _move(db, row, _moment(changes.due, rule.zone))
+        if not zone and replace(changes, student=None) != Changes():
+            raise Refusal("Give the course's time zone, as in --timezone Europe/Berlin.")
+        if changes.student is not None:
+            notes = _for_one_student(db, assignment, row, zone, changes)
+        elif changes != Changes():
+            if rule.zone not in ("", zone) and row.duedate and not changes.due:
+                raise Refusal("With another time zone, give --due again.")
+            rule.zone = zone
+            _set_terms(db, rule, changes)
+            if changes.due:
+                _move(db, row, _moment(changes.due, zone))
         penalties = Penalties(db, course, name)
         for submission in row.submissions if changes.zone else []:  # local times now mean others
             with suppress(OSError, ValueError):
                 path = course.path("submitted", name, submission.student_id) / TIMESTAMP
                 submission.timestamp = read_timestamp(path.read_bytes(), penalties.zone)
         standings(db, course, row)
-        lines = _described(db, row, rule, penalties)
+        lines = _described(db, row, penalties)
         db.commit()
     return lines + notes
+
+
+def _set_terms(db: Session, rule: Deadline | Leniency, changes: Changes) -> None:
+    if changes.grace is not None:
+        rule.grace_minutes = changes.grace
+    if changes.penalty is not None:
+        rule.percent_a_day = changes.penalty
+    db.add(rule)
+    db.flush()
 
 
 def _move(db: Session, row: Any, due: datetime) -> None:
@@ -87,7 +91,7 @@ def _move(db: Session, row: Any, due: datetime) -> None:
 
 
 def _for_one_student(
-    db: Session, assignment: Assignment, row: Any, rule: Deadline, changes: Changes
+    db: Session, assignment: Assignment, row: Any, zone: str, changes: Changes
 ) -> list[str]:
     person = Person(login=changes.student or "")
     student = Directory(db, row.name).find_all([person])[person]
@@ -97,10 +101,13 @@ def _for_one_student(
         raise Refusal(
             f"No one student is known as {changes.student!r}. Collect with a roster first."
         )
+    if (changes.grace, changes.penalty) != (None, None):
+        own = db.get(Leniency, (row.name, student))
+        _set_terms(db, own or Leniency(assignment=row.name, student_id=student), changes)
     if changes.due:
         if row.duedate is None:
             raise Refusal("Set the assignment's own due date before giving an extension.")
-        extra = _moment(changes.due, rule.zone) - row.duedate
+        extra = _moment(changes.due, zone) - row.duedate
         if extra < timedelta(0):
             raise Refusal("An extension cannot end before the assignment is due.")
         record_of(db, row.name, student).extension_seconds = extra.total_seconds()
@@ -109,7 +116,7 @@ def _for_one_student(
     folder = assignment.course.path("submitted", row.name, student)
     if not folder.is_dir():
         raise Refusal(f"{student} has handed nothing in.")
-    moment = _moment(changes.handed_in, rule.zone)
+    moment = _moment(changes.handed_in, zone)
     write_file(folder / TIMESTAMP, f"{moment} UTC\n".encode())
     shown = Penalties(db, assignment.course, row.name).show(moment)
     return [f"{student} handed in at {shown}. Run `autograder grade {row.name}` to apply that."]
@@ -126,20 +133,17 @@ def _moment(text: str, zone: str) -> datetime:
     return moment if re.search(r"\d:\d\d:\d", timed) else moment.replace(second=59)
 
 
-def _described(db: Session, row: Any, rule: Deadline, penalties: Penalties) -> list[str]:
+def _described(db: Session, row: Any, penalties: Penalties) -> list[str]:
     if row.duedate is None:
         return [f"{row.name} has no due date."]
-    cost = "no penalty of its own"
-    if rule.percent_a_day is not None:
-        cost = f"{rule.percent_a_day:g}% of the maximum off for each day begun"
     extra = {s.student_id: s.extension for s in row.submissions}
     for record in db.query(Record).filter(
         Record.assignment == row.name, Record.extension_seconds.is_not(None)
     ):
         extra[record.student_id] = timedelta(seconds=record.extension_seconds or 0)
     return [
-        f"{row.name} is due {penalties.show(row.duedate)}, "
-        f"with {rule.grace_minutes:g} minutes' grace and {cost}.",
+        f"{row.name} is due {penalties.show(row.duedate)}, with {penalties.usual}.",
+        *(f"  {who} has {terms}" for who, terms in sorted(penalties.terms.items())),
         *(
             f"  {who} has until {penalties.show(row.duedate + more)}"
             for who, more in sorted(extra.items())

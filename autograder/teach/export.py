@@ -12,12 +12,13 @@ from nbgrader import api
 from sqlalchemy.orm import Session
 
 from autograder.errors import Refusal
+from autograder.teach import outputs
 from autograder.teach.course import Course
 from autograder.teach.feedback import write_feedback
 from autograder.teach.fill import fill
 from autograder.teach.gradebook import open_gradebook
 from autograder.teach.standing import Standing, standings
-from autograder.teach.storage import write_file
+from autograder.teach.storage import replacing, write_file
 
 COLUMNS = """assignment duedate timestamp student_id last_name first_name email raw_score
     late_submission_penalty score max_score status note"""
@@ -40,6 +41,10 @@ def export(
     options = options or Options()
     if not course.assignments():
         course.require("")
+    kind = outputs.UPLOAD if options.into else outputs.MARKS
+    outputs.require_free(course, out, kind, options.into, options.feedback)
+    if options.feedback:
+        outputs.require_free(course, options.feedback, outputs.FEEDBACK, options.into)
     with course.locked(), open_gradebook(course) as db:
         assignments = graded_assignments(db, course, name)
         if len(assignments) > 1 and (options.into or options.feedback):
@@ -105,8 +110,7 @@ def _as_text(value: object) -> object:
 
 def _zip_feedback(course: Course, assignment: Any, everyone: list[Standing], path: Path) -> int:
     """Named as each student's upload was, so that the platform can hand each page back."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+    with replacing(path) as partial, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
         for standing in (standing for standing in everyone if standing.submission):
             student = standing.student.id
             start = standing.record.reply_as or f"{student}/"

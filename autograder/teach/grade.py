@@ -1,27 +1,31 @@
 """`autograder grade`: marks what is new or changed, records it, and writes feedback."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from nbgrader import api
 from tqdm import tqdm
 
 from autograder.errors import Refusal
-from autograder.marking.cluster import mark_on_cluster
-from autograder.marking.pool import cores, mark_all
+from autograder.marking.cluster import on_cluster
+from autograder.marking.pool import cores, on_cores
 from autograder.marking.submission import Result, unmarked
 from autograder.marking.worker import Work
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import digest
+from autograder.runner.launcher import require_sandbox
 from autograder.teach.assignment import Assignment
 from autograder.teach.feedback import executed, write_feedback
+from autograder.teach.fingerprint import fingerprint_of
 from autograder.teach.gradebook import Record, open_gradebook
 from autograder.teach.record import Recorder
 from autograder.teach.standing import standings
 from autograder.teach.storage import write_folder
 from autograder.teach.summary import summarise
 from autograder.teach.sync import sync
+from autograder.teach.trial import failures, try_solution
 
 
 def grade(
@@ -37,7 +41,9 @@ def grade(
     course, name = assignment.course, assignment.name
     with course.locked(), open_gradebook(course) as db:
         job = assignment.job(seconds, sandbox)
-        fingerprint = assignment.fingerprint(job)
+        if not cluster:
+            require_sandbox(job.settings)
+        fingerprint = fingerprint_of(assignment, job)
         row = sync(db, assignment)
         students = course.students(name)
         if not course.config.Autograde.get("create_student", True):
@@ -73,21 +79,19 @@ def grade(
                         continue
                 progress.update()
 
-        with (
-            tqdm(
-                total=len(students), desc=name, unit=" students", leave=False, disable=None
-            ) as bar,
-            closing(
-                mark_on_cluster(job, due(bar), cluster)
-                if cluster
-                else mark_all(job, due(bar), jobs or cores())
-            ) as results,
-        ):
-            for work, result in results:
-                keep(work, result)
-                bar.update()
+        yardsticks = {}
+        with tqdm(
+            total=len(students), desc=name, unit=" students", leave=False, disable=None
+        ) as bar:
+            if first := list(islice(rest := due(bar), jobs or cores())):
+                with on_cluster(job, cluster) if cluster else on_cores(job, len(first)) as mark:
+                    yardsticks = try_solution(assignment, job, mark)
+                    queue = (replace(work, yardsticks=yardsticks) for work in chain(first, rest))
+                    for work, result in mark(queue):
+                        keep(work, result)
+                        bar.update()
         everyone = standings(db, course, row, current=set(students))
         db.expire_on_commit = False
         db.commit()
         write_feedback(course, row, everyone)
-        return summarise(course, row, everyone, marked)
+        return summarise(course, row, everyone, marked) + failures(yardsticks)

@@ -1,5 +1,6 @@
 """Opens nbgrader's gradebook, with our side tables in the same database."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,9 @@ from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from autograder.errors import Refusal
+from autograder.teach.backups import back_up, copies
 from autograder.teach.course import Course
+from autograder.teach.places import BACKUPS
 
 FORMAT = 1
 BUSY_SECONDS = 60  # how long to wait for the formgrader to finish a write
@@ -69,13 +72,40 @@ class Deadline(Base):
     percent_a_day: Mapped[float | None]
 
 
+class Leniency(Base):
+    """Where one student's deadline rule differs from the class's."""
+
+    __tablename__ = "autograder_leniency"
+
+    assignment: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    student_id: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    grace_minutes: Mapped[float | None]
+    percent_a_day: Mapped[float | None]
+
+
+class SetAside(Base):
+    """The marks on a student's earlier work, while a placeholder stands in for a notebook."""
+
+    __tablename__ = "autograder_set_aside"
+
+    assignment: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    student_id: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    notebook: Mapped[str] = mapped_column(sql.String(128), primary_key=True)
+    marks: Mapped[dict[str, Any]] = mapped_column(sql.JSON)
+
+
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[Session]:
     """A session on nbgrader's tables. Its `Gradebook` class would commit every small change."""
     is_sqlite = course.db_url.startswith("sqlite")
     options = {"connect_args": {"timeout": BUSY_SECONDS}} if is_sqlite else {}
     engine = sql.create_engine(course.db_url, **options)
+    file, backups = course.gradebook_file, course.root / BACKUPS
     try:
+        if file and file.exists() and file.stat().st_size:
+            back_up(file, backups)  # with what has been marked by hand since the last command
+        elif file and copies(backups):
+            raise Refusal(f"{file} is gone. {_way_back(backups)} To start afresh, move {backups}.")
         with engine.begin() as connection:
             if is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # or each CREATE commits by itself
@@ -86,12 +116,24 @@ def open_gradebook(course: Course) -> Iterator[Session]:
             if db.scalar(sql.select(Record.format).where(Record.format > FORMAT)):
                 raise Refusal("A newer version of autograder wrote this gradebook. Upgrade first.")
             yield db
-    except DatabaseError as error:
-        outdated = "no such" in str(error.orig)
-        advice = "Back it up, then run `nbgrader db upgrade`." if outdated else "No mark was lost."
-        raise Refusal(f"The gradebook could not be used: {error.orig}. {advice}") from error
+        if file:
+            back_up(file, backups)
+    except (DatabaseError, sqlite3.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        if getattr(cause, "sqlite_errorcode", 0) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            advice = _way_back(backups)
+        elif "no such" in str(cause):
+            advice = "Run `nbgrader db upgrade`."
+        else:
+            advice = "It is as it was after the last whole change."
+        raise Refusal(f"The gradebook could not be used: {cause}. {advice}") from error
     finally:
         engine.dispose()
+
+
+def _way_back(backups: Path) -> str:
+    kept = copies(backups)
+    return f"Put its latest copy in its place: {kept[-1]}." if kept else "There is no copy of it."
 
 
 def _create(connection: sql.Connection) -> None:

@@ -8,9 +8,15 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.marking.pool import on_cores
 from autograder.notebooks import names
 from autograder.notebooks.files import Files, read_files
+from autograder.runner.launcher import require_sandbox
+from autograder.runner.settings import Settings
+from autograder.teach import outputs
 from autograder.teach.assignment import Assignment
+from autograder.teach.storage import replacing
+from autograder.teach.trial import try_solution
 
 SCRIPTS = Path(__file__).with_name("templates")
 SHELL_SCRIPTS = ("setup.sh", "make-venv.sh", "run_autograder")
@@ -29,12 +35,19 @@ NEEDED = [
 
 
 def gradescope(assignment: Assignment, out: Path) -> None:
+    outputs.require_free(assignment.course, out, outputs.GRADESCOPE)
     job = assignment.job()
-    job = replace(job, settings=replace(job.settings, private=[], readable=[]))
-    modules = names.installed(assignment.check_modules(), job.supplied)
+    require_sandbox(job.settings)
+    # None of this machine's files will be there, so the solution is tried without them.
+    settings = replace(job.settings, readable=[])
+    with on_cores(job := replace(job, settings=settings), 1) as mark:
+        yardsticks = try_solution(assignment, job, mark)
+    settings = replace(settings, private=[], place=Settings.place, home=Settings.home)
+    job = replace(job, settings=settings, yardsticks=yardsticks)
+    modules = names.installed(assignment.checks, job.supplied)
     carried = {"autograder", *(module.partition(".")[0] for module in modules)}
     installed = importlib.metadata.packages_distributions()
-    imported = {name.partition(".")[0] for name in job.settings.preload} - carried
+    imported = {name.partition(".")[0] for name in assignment.imports} - carried
     requirements = sorted({*NEEDED, *(d for name in imported for d in installed.get(name, []))})
     files: Files = {
         **{name: (SCRIPTS / name).read_bytes() for name in SHELL_SCRIPTS},
@@ -43,8 +56,7 @@ def gradescope(assignment: Assignment, out: Path) -> None:
     }
     for name in sorted(carried):
         files |= _package_files(name)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(out, "w") as archive:
+    with replacing(out) as partial, zipfile.ZipFile(partial, "w") as archive:
         for name, data in files.items():
             member = zipfile.ZipInfo(name)
             mode = (

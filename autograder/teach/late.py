@@ -2,15 +2,27 @@
 
 import math
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import Any
+from typing import Any, NamedTuple
 
 from dateutil import tz
+from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import Session
 
-from autograder.lms.people import MOODLE
+from autograder.lms.people import CANVAS
 from autograder.teach.course import QUIET, Course
-from autograder.teach.gradebook import Deadline, Record
+from autograder.teach.gradebook import Deadline, Leniency, Record
+
+
+class Terms(NamedTuple):
+    grace: float  # in minutes
+    percent: float | None  # for each day
+
+    def __str__(self) -> str:
+        cost = "no penalty of its own"
+        if self.percent is not None:
+            cost = f"{self.percent:g}% of the maximum off for each day begun"
+        return f"{self.grace:g} minutes' grace and {cost}"
 
 
 class Penalties:
@@ -19,8 +31,14 @@ class Penalties:
     def __init__(self, db: Session, course: Course, assignment: str) -> None:
         rule = db.get(Deadline, assignment)
         self.zone: tzinfo = (rule and tz.gettz(rule.zone)) or UTC
-        self.grace = 60 * rule.grace_minutes if rule else 0
-        self.percent = rule.percent_a_day if rule else None
+        self.usual = Terms(rule.grace_minutes, rule.percent_a_day) if rule else Terms(0, None)
+        self.terms = {
+            own.student_id: Terms(
+                self.usual.grace if own.grace_minutes is None else own.grace_minutes,
+                self.usual.percent if own.percent_a_day is None else own.percent_a_day,
+            )
+            for own in db.query(Leniency).filter_by(assignment=assignment)
+        }
         step = AssignLatePenalties(config=course.config, log=QUIET)
         step.init_plugin()
         self.plugin = step.plugin_inst
@@ -30,17 +48,15 @@ class Penalties:
         if record.extension_seconds is not None:  # it was granted before there was a submission
             submission.extension = timedelta(seconds=record.extension_seconds) or None
             record.extension_seconds = None
-        late = self._seconds_late(submission)
+        late, percent = self._seconds_late(submission), self._terms(submission).percent
         owed = 0.0
-        if late and self.percent is not None:
-            owed = (
-                submission.assignment.max_score * self.percent / 100 * self._days_late(submission)
-            )
+        if late and percent is not None:
+            owed = submission.assignment.max_score * percent / 100 * self._days_late(submission)
         for notebook in submission.notebooks:
             penalty = None
             if late:
                 score = max(notebook.score, 0)
-                if self.percent is None:
+                if percent is None:
                     owed = (
                         self.plugin.late_submission_penalty(submission.student_id, score, late) or 0
                     )
@@ -49,9 +65,13 @@ class Penalties:
             notebook.late_submission_penalty = penalty
 
     def is_unsettled(self, submission: Any, record: Record) -> bool:
-        """Canvas says that work was late but not when it came, and a Moodle zip says neither."""
-        may_be_late = record.marked_late or record.platform == MOODLE
-        return bool(self.percent and may_be_late and submission.timestamp is None)
+        """Whether a penalty may be owed, but the time is unknown. Canvas says who was in time."""
+        in_time = record.platform == CANVAS and not record.marked_late
+        if in_time or submission.timestamp or not submission.assignment.duedate:
+            return False
+        if (percent := self._terms(submission).percent) is not None:
+            return percent > 0
+        return type(self.plugin) is not LateSubmissionPlugin or self.plugin.penalty_method != "none"
 
     def describe(self, submission: Any, record: Record) -> str:
         """For the student and the export. Empty if it was simply on time."""
@@ -72,6 +92,9 @@ class Penalties:
     def show(self, moment: datetime) -> str:
         return f"{moment.replace(tzinfo=UTC).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
 
+    def _terms(self, submission: Any) -> Terms:
+        return self.terms.get(submission.student_id, self.usual)
+
     def _days_late(self, submission: Any) -> int:
         """By the local clock, so that a day is a day when the clocks change."""
         came, due = (
@@ -84,4 +107,4 @@ class Penalties:
         if submission.timestamp is None or submission.assignment.duedate is None:
             return 0
         late: float = submission.total_seconds_late
-        return late if late > self.grace else 0
+        return late if late > 60 * self._terms(submission).grace else 0

@@ -4,15 +4,20 @@ import ast
 import re
 from difflib import SequenceMatcher
 from pathlib import Path
+from posixpath import basename, normpath
 from typing import Any
+from urllib.parse import unquote
 
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
 from autograder.errors import Refusal
-from autograder.marking.judge import compile_test, exercise_of, load_checks
+from autograder.marking.judge import compile_test
+from autograder.marking.loading import exercise_of, load_checks
 from autograder.notebooks import names
 from autograder.notebooks.cells import dig
 from autograder.notebooks.template import Template
+
+PICTURE = re.compile(r"""!\[[^\]]*\]\(<?([^)>"]*[^)>"\s])|<img[^>]*\bsrc=["']?([^"'>]+)""")
 
 
 def regions(config: Any) -> list[tuple[str, str]]:
@@ -64,6 +69,35 @@ def _resembles(line: str, delimiter: str) -> bool:
     return ours == theirs != ""
 
 
+def drop_leftovers(release: Any) -> None:
+    """nbgrader clears a model answer's text, but not the pictures in it or its widgets' state."""
+    release.metadata.pop("widgets", None)
+    for cell in (cell for cell in release.cells if "attachments" in cell):
+        shown = unquote(cell.source)
+        cell.attachments = {
+            name: picture
+            for name, picture in cell.attachments.items()
+            if re.search(rf"attachment:{re.escape(unquote(name))}(?![\w.-])", shown)
+        }
+
+
+def hidden_pictures(editions: list[tuple[Any, Any]]) -> set[str]:
+    """The files that only a model answer or a mark scheme shows, from sources and releases."""
+    cells = [cell for source, _ in editions for cell in source.cells]
+    texts = (cell.source for cell in cells if cell.cell_type == "markdown")
+    linked = {normpath(unquote(a or b)) for text in texts for a, b in PICTURE.findall(text)}
+    needed = [cell.source for _, release in editions for cell in release.cells]
+    needed += [cell.source for cell in cells if cell.cell_type == "code"]
+    return {path for path in linked if basename(path) not in unquote("\n".join(needed))}
+
+
+def _has_checks(module: str, folder: Path) -> bool:
+    try:
+        return load_checks(module, folder) is not None
+    except Refusal:  # some other `check`, whose module can be imported only in a notebook
+        return False
+
+
 def check_tests(template: Template, folder: Path) -> None:
     """Stock nbgrader gives full marks for a check whose result is not the cell's last value."""
     for slot in template.tests:
@@ -83,7 +117,7 @@ def check_tests(template: Template, folder: Path) -> None:
             if isinstance(node, ast.ImportFrom) and node.module
             if any(alias.name == "check" for alias in node.names)
         ]
-        if any(load_checks(module, folder) for module in modules) or (
+        if any(_has_checks(module, folder) for module in modules) or (
             not modules
             and re.search(r"^check\(.*points *=", slot.source, re.MULTILINE)
             and not any("check" in names.defined(other.source) for other in template.slots)
@@ -92,4 +126,4 @@ def check_tests(template: Template, folder: Path) -> None:
                 f"Cell {slot.label} must hold just `from MODULE import check` and then "
                 f'`check("EXERCISE", points={slot.points:g})`.'
             )
-        compile_test(slot, template)
+        compile_test(slot, template.trust.names)

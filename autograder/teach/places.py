@@ -1,5 +1,5 @@
 """The names in a course folder, beyond those that nbgrader's configuration gives."""
 
-ATTEMPTS, MISTAKES, REPORTS = "attempts", "mistakes", "reports"
+ATTEMPTS, BACKUPS, MISTAKES, REPORTS = "attempts", "backups", "mistakes", "reports"
 CONFIG_FILE, AUTOTESTS_FILE = "nbgrader_config.py", "autotests.yml"
 SECRET_FILE, LOCK_FILE, PARTIAL = ".autograder-secret", ".autograder-lock", ".autograder-partial"

@@ -9,9 +9,10 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from autograder.marking.judge import exercise_of
+from autograder.marking.loading import exercise_of
 from autograder.notebooks.cells import cells_of, dig
 from autograder.notebooks.template import Slot
+from autograder.teach import outputs
 from autograder.teach.assignment import Assignment
 from autograder.teach.export import graded_assignments
 from autograder.teach.feedback import PAGES, executed
@@ -52,6 +53,9 @@ class Success:
 
 def report(assignment: Assignment, out: Path | None) -> Path:
     course = assignment.course
+    usual = {name: course.root / REPORTS / f"{name}.html" for name in course.assignments()}
+    path = usual.pop(assignment.name)
+    outputs.require_free(course, path := out or path, outputs.REPORT, *usual.values())
     with course.locked(), open_gradebook(course) as db:
         [row] = graded_assignments(db, course, assignment.name)
         everyone = standings(db, course, row)
@@ -74,7 +78,6 @@ def report(assignment: Assignment, out: Path | None) -> Path:
             most=MAX_LIKENESSES,
         )
         db.commit()
-    path = out or course.root / REPORTS / f"{assignment.name}.html"
     write_file(path, page.encode(errors="replace"))
     return path
 

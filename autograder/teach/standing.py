@@ -114,7 +114,8 @@ def _time_needed(record: Record) -> str:
     command = f"`autograder deadline {record.assignment} --student ID --handed-in WHEN`"
     if record.platform == MOODLE:
         return f"The penalty needs the time: collect with the Moodle worksheet, or run {command}."
-    return f"It is late. The penalty needs the time: run {command}."
+    known = "It is late." if record.marked_late else "It has no timestamp."
+    return f"{known} The penalty needs the time: run {command}."
 
 
 def score_of(grade: Any) -> float:

@@ -1,21 +1,29 @@
 """Writes files so that a kill or a full disk leaves each one whole, old or new."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.notebooks.files import Files, read_files
 from autograder.teach.places import PARTIAL
 
 
-def write_file(path: Path, data: bytes) -> None:
-    if path.is_file() and path.read_bytes() == data:
-        return
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which takes the place of `path` once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(PARTIAL)
     try:
-        partial.write_bytes(data)
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if not (path.is_file() and path.read_bytes() == data):
+        with replacing(path) as partial:
+            partial.write_bytes(data)
 
 
 def write_folder(folder: Path, files: Files) -> None:

@@ -11,6 +11,7 @@ from autograder.marking.submission import answer_digests
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.choose import identify
 from autograder.notebooks.template import Template
+from autograder.notebooks.trust import Trust
 from autograder.teach.assignment import Assignment
 from autograder.teach.gradebook import record_of
 
@@ -35,7 +36,7 @@ def sync(db: Session, assignment: Assignment) -> Any:
         notebook.kernelspec = json.dumps(template.metadata.get("kernelspec", {}))
         _sync_cells(db, notebook, template)
     for notebook in notebooks.values():
-        _sync_cells(db, notebook, Template(notebook.name, [], {}, frozenset(), []))
+        _sync_cells(db, notebook, Template(notebook.name, [], {}, Trust(), []))
         for submitted in notebook.submissions:
             db.delete(submitted)
         db.delete(notebook)

@@ -1,21 +1,21 @@
 """`autograder verify`: tries an assignment on answers whose marks are known."""
 
 from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
 from autograder.checks.seeding import seed_from
-from autograder.marking.pool import cores, mark_all
+from autograder.marking.pool import cores, on_cores
 from autograder.marking.submission import Result
 from autograder.marking.worker import Work
 from autograder.notebooks.files import Files
 from autograder.teach.assignment import Assignment
 from autograder.teach.mistakes import Answer, answer_cells, recorded_answers, submission
 from autograder.teach.release import leaks
+from autograder.teach.trial import SOLUTION, try_solution
 
-SOLUTIONS, BLANK = "the solution", "the blank notebook"
+BLANK = "the blank notebook"
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,24 @@ def verify(assignment: Assignment, secrets: int = 1, sandbox: bool = True) -> Ve
     job = assignment.job(sandbox=sandbox)
     answers = {answer.label: answer for answer in recorded_answers(assignment)}
     trials: dict[str, Files] = {
-        SOLUTIONS: submission(assignment, {}),
+        SOLUTION: submission(assignment, {}),
         BLANK: submission(assignment, dict.fromkeys(answer_cells(assignment))),
     }
     for label, answer in answers.items():
         trials[label] = submission(assignment, {(answer.notebook, answer.cell): answer.code})
     others = [str(seed_from(job.secret, str(number))) for number in range(1, secrets)]
-    work = [
-        Work(label, files, secret=secret)
-        for secret in [job.secret, *others]
-        for label, files in trials.items()
-    ]
     problems = leaks(assignment)
-    with closing(mark_all(job, work, cores())) as results:
-        bar = tqdm(results, assignment.name, len(work), leave=False, disable=None)
+    with on_cores(job, cores()) as mark:
+        yardsticks = {  # every failure is to be shown, and all answers are under the sample name
+            name: replace(yardstick, failed=frozenset(), name=None)
+            for name, yardstick in try_solution(assignment, job, mark).items()
+        }
+        work = [
+            Work(label, files, secret=secret, yardsticks=yardsticks)
+            for secret in [job.secret, *others]
+            for label, files in trials.items()
+        ]
+        bar = tqdm(mark(work), assignment.name, len(work), leave=False, disable=None)
         for item, result in bar:
             found = _problems(assignment, item.student, answers.get(item.student), result)
             problems += [f"{item.student[0].upper()}{item.student[1:]} {text}" for text in found]
@@ -55,7 +59,9 @@ def _problems(
     assignment: Assignment, label: str, answer: Answer | None, result: Result
 ) -> Iterator[str]:
     yield from (f"could not be graded: {cause}" for cause in result.unreadable)
-    yield from (f"needs review: {cause}" for cause in result.reviews)
+    denied = {d.text for marked in result.notebooks.values() for d in marked.doubts if d.denial}
+    may_run_away = answer and answer.hint is not None
+    yield from (f"needs review: {c}" for c in result.reviews if not (may_run_away and c in denied))
     hints = []
     for template in assignment.templates:
         marks = result.notebooks[template.name].marks

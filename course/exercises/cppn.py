@@ -14,7 +14,7 @@ from course.evolution.genome import Array, Links
 from course.evolution.operators import split_link
 from course.exercises.genes import CRASHES, Case, children, some_links, weight
 
-check = Checks()
+check = Checks(open=True)
 
 
 # 1. The warm-up

@@ -13,7 +13,7 @@ from autograder.checks import Checks, Wrong, expect, form_hint
 from course.networks import activations, mlp
 from course.networks.activations import Array, sigmoid, softmax
 
-check = Checks()
+check = Checks(open=True)
 type Case = tuple[Any, ...]
 
 

@@ -12,7 +12,7 @@ from course.evolution.hyperneat import query
 from course.evolution.operators import distance, makes_cycle, shares
 from course.exercises.genes import CRASHES, Case, children, some_links, weight
 
-check = Checks()
+check = Checks(open=True)
 
 
 # 1. Adding a link

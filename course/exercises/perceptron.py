@@ -25,7 +25,7 @@ from course.networks import all_inputs, augment, perceptron
 from course.networks.activations import Array, sigmoid
 from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
 
-check = Checks()
+check = Checks(open=True)
 type Case = tuple[Any, ...]
 type Rule = Callable[..., Array]
 BACKWARDS = "Your weights move the wrong way. The error is desired minus actual."

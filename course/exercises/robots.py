@@ -20,7 +20,7 @@ from course.agents.simulation import Robot, Run, simulate
 from course.exercises.tlu import as_unit, bits
 from course.networks import TLU, all_inputs, formulas, perceptron
 
-check = Checks()
+check = Checks(open=True)
 type Case = tuple[Any, ...]
 
 

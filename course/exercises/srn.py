@@ -24,7 +24,7 @@ from course.networks import srn
 from course.networks.activations import Array
 from course.networks.mlp import MLP
 
-check = Checks()
+check = Checks(open=True)
 type Case = tuple[Any, ...]
 
 

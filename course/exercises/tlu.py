@@ -20,7 +20,7 @@ from course.networks import (
 from course.networks.boolean import row_name
 from course.networks.tlu import reaches
 
-check = Checks()
+check = Checks(open=True)
 type Case = tuple[Any, ...]
 
 

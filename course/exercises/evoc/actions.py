@@ -8,7 +8,7 @@ from numpy.random import Generator
 from autograder.checks import Checks
 from course.culture.body import ACTIONS, POSITIONS
 
-check = Checks()
+check = Checks(open=True)
 type Case = tuple[Any, ...]
 type Action = list[int]
 

@@ -1,4 +1,4 @@
-"""The sample assignment's checks. This file goes to the students with the notebook."""
+"""The sample assignment's checks. Students get a record of its public cases, and not this code."""
 
 import statistics
 
