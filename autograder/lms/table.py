@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
-
 from autograder.errors import Refusal
+from autograder.userfiles.text import decode, read_bytes
 
 MAX_BYTES = 50 * 2**20
 
@@ -21,24 +20,17 @@ class Field(NamedTuple):
 class Table:
     def __init__(self, path: Path) -> None:
         self.name = path.name
-        if path.stat().st_size > MAX_BYTES:
-            raise Refusal(f"{path.name} is larger than {MAX_BYTES >> 20} MB.")
-        data = path.read_bytes()
-        encoding = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).original_encoding
-        self.encoding = encoding or "utf-8"
         try:
-            self.text = data.decode(self.encoding)
-        except UnicodeError:
-            self.text = "\0"
-        if "\0" in self.text:  # a workbook, or text that is cut short
-            raise Refusal(f"{path.name} is not a CSV file. Save it as CSV UTF-8.")
+            self.saved = decode(read_bytes(path, MAX_BYTES))
+        except ValueError as error:
+            raise Refusal(f"{path.name} cannot be used as a CSV file: {error}.") from error
+        self.text = self.saved.text
         self.changes: dict[Field, str] = {}
 
     def rows(self, separator: str) -> Iterator[list[Field]]:
         """The rows that are not empty. The csv module cannot say where in the text a cell is."""
         cell = re.compile(rf' *"((?:[^"]++|"")*+)" *(?=[{separator}\r\n]|$)|[^{separator}\r\n]*')
-        text, row = self.text, []
-        position = int(text.startswith("\ufeff"))
+        text, row, position = self.text, [], 0
         while position <= len(text) and (match := cell.match(text, position)):
             value = match[0] if match[1] is None else match[1].replace('""', '"')
             row.append(Field(value.strip(), *match.span()))
@@ -57,4 +49,4 @@ class Table:
         for field in sorted(self.changes, key=lambda field: field.start):
             parts += [self.text[position : field.start], self.changes[field]]
             position = field.end
-        return "".join([*parts, self.text[position:]]).encode(self.encoding)
+        return self.saved.encode("".join([*parts, self.text[position:]]))

@@ -3,13 +3,12 @@
 import hashlib
 import io
 import os
-import zipfile
-import zlib
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from autograder.notebooks.cells import Unreadable
+from autograder.userfiles.zips import BadZip, Entry, zip_entries
 
 type Files = dict[str, bytes]  # by relative path, with forward slashes
 MAX_BYTES, MAX_FILES, MAX_DEPTH = 100 * 2**20, 2000, 20
@@ -58,19 +57,17 @@ def unpack(files: Files) -> tuple[Files, list[str]]:
     unpacked, problems, room = dict(files), [], MAX_BYTES
     for name in (name for name in files if name.lower().endswith(".zip")):
         try:
-            with zipfile.ZipFile(io.BytesIO(files[name])) as archive:
-                members = [member for member in archive.infolist() if _is_wanted(member)]
-                if not any(is_notebook(member.filename) for member in members):
-                    continue
-                room -= sum(member.file_size for member in members)
-                if room < 0 or len(unpacked) - len(files) + len(members) > MAX_FILES:
-                    problems.append(f"{name} {TOO_BIG}.")
-                    continue
-                for member in members:
-                    with archive.open(member) as stream:
-                        unpacked[f"{name}/{_path(member)}"] = stream.read(member.file_size)
-                del unpacked[name]
-        except zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError:
+            members = list(filter(_is_wanted, zip_entries(io.BytesIO(files[name]))))
+            if not any(is_notebook(member.path.name) for member in members):
+                continue
+            room -= sum(member.size for member in members)
+            if room < 0 or len(unpacked) - len(files) + len(members) > MAX_FILES:
+                problems.append(f"{name} {TOO_BIG}.")
+                continue
+            for member in members:
+                unpacked[f"{name}/{member.path}"] = member.read()
+            del unpacked[name]
+        except BadZip:
             problems.append(f"{name} is a damaged or locked archive.")
     return unpacked, problems
 
@@ -90,13 +87,8 @@ def is_notebook(name: str) -> bool:
     return name.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json"))  # as browsers save it
 
 
-def _path(member: zipfile.ZipInfo) -> PurePosixPath:
-    return PurePosixPath(member.filename.replace("\\", "/"))
-
-
-def _is_wanted(member: zipfile.ZipInfo) -> bool:
-    path = _path(member)
-    return not member.is_dir() and is_safe(str(path)) and not any(map(is_litter, path.parts))
+def _is_wanted(member: Entry) -> bool:
+    return is_safe(str(member.path)) and not any(map(is_litter, member.path.parts))
 
 
 def is_safe(name: str) -> bool:

@@ -1,0 +1,1 @@
+"""The plumbing for users' files, which `course` shares. A bad file raises ValueError."""
