@@ -1,9 +1,11 @@
 """Finds the column of a gradebook file that an assignment's marks go in."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
+from autograder.checks.spelling import words
 from autograder.errors import Refusal
 from autograder.lms.people import CANVAS, MOODLE
 from autograder.lms.sheet import BLACKBOARD_COLUMN, Line, Sheet, plain
@@ -88,14 +90,14 @@ def find_column(
 
 def _words(title: str) -> str:
     """`PS-01` and `ps 1` give the same, but `1.1` and `11` do not."""
-    return " ".join(
-        word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", title.casefold())
-    )
+    title = unicodedata.normalize("NFKC", title).casefold()
+    parts = re.findall(r"\d+|[^ \d_]+", " ".join(words(title)))
+    return " ".join(part.lstrip("0") or "0" for part in parts) or title
 
 
 def _resembles(wanted: str, title: str) -> bool:
     """As `ps 1` does `week 3 ps 1` and `problem set 1`, but not `ps 1 2`."""
-    initials = re.sub(r"([^\W\d])[^\W\d]*(?: (?=[^\W\d]))?", r"\1", title)
+    initials = re.sub(r"([^ \d])[^ \d]*(?: (?=[^ \d]))?", r"\1", title)
     return wanted == initials or bool(re.search(rf"(?<!\S){re.escape(wanted)}(?!\S| \d)", title))
 
 

@@ -14,6 +14,7 @@ class Person:
     first: str = ""
     last: str = ""  # the whole name, where the file does not split it
     numbers: tuple[tuple[str, str], ...] = ()  # any other identifiers, each under its heading
+    is_abridged: bool = False  # whether the platform may have stripped the name of its accents
 
     @property
     def name(self) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from autograder.checks.spelling import words
 from autograder.errors import Refusal
 from autograder.lms.people import BLACKBOARD, CANVAS, MOODLE, Person
 from autograder.lms.table import Field, Table
@@ -27,7 +28,7 @@ MAX_TITLE_ROWS = 20
 
 
 def plain(text: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).casefold()
+    return "".join(words(unicodedata.normalize("NFKC", text))).replace("_", "").casefold()
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Sheet:
 
     def column(self, *names: str) -> int | None:
         known = [plain(heading) for heading in self.headings]
-        return next((known.index(name) for name in names if name in known), None)
+        return next((known.index(name) for name in names if name and name in known), None)
 
     def require_participant(self, keys: set[str]) -> None:
         """Moodle numbers participants by assignment, so none in common means the wrong file."""
@@ -137,10 +138,10 @@ def _platform(row: list[str], below: list[list[str]]) -> str | None:
         return CANVAS
     if "username" in names and any(map(BLACKBOARD_COLUMN.fullmatch, row)):
         return BLACKBOARD
-    words = {re.sub(r"\d+$", "", other[0]) for other in below if PARTICIPANT.fullmatch(other[0])}
+    prefixes = {re.sub(r"\d+$", "", other[0]) for other in below if PARTICIPANT.fullmatch(other[0])}
     keyed = names & set(HEADINGS["login"].split())
     is_worksheet = (
-        sum(map(bool, row)) > 4 and len(words) == 1 and PARTICIPANT.fullmatch(below[0][0])
+        sum(map(bool, row)) > 4 and len(prefixes) == 1 and PARTICIPANT.fullmatch(below[0][0])
     )
     is_roster = names & set(HEADINGS["first"].split())  # a worksheet has only the full name
     columns = zip(*(other for other in below if len(other) == len(row)), strict=True)

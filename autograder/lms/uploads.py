@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from autograder.errors import Refusal
-from autograder.lms.archive import Entry
 from autograder.lms.people import BLACKBOARD, CANVAS, FOLDER, MOODLE, Person
 from autograder.notebooks.files import is_notebook
+from autograder.userfiles.zips import Entry
 
 CANVAS_NAME = re.compile(
     r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^/]+?)_)(?P<late>(?:LATE|late)_)?"
@@ -94,7 +94,7 @@ def _unwrapped(entries: list[Entry], own_names: Collection[str]) -> list[Entry]:
 def _canvas(entry: Entry) -> Found:
     if not (m := CANVAS_NAME.fullmatch(str(entry.path))):
         return None
-    person = Person(CANVAS, m["id"], last=m["name"] or "")
+    person = Person(CANVAS, m["id"], last=m["name"] or "", is_abridged=True)
     prefix = str(entry.path).removesuffix(m["file"])
     return Attempt(person, int(m["order"][:18]), late=bool(m["late"]), reply_as=prefix), m["file"]
 
