@@ -8,10 +8,10 @@ from helpers import run, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from course.files import read_examples
 from course.networks import all_inputs, augment, problems
 from course.networks.mlp import numerical_gradient
 from course.networks.perceptron import error_correction, generalised_delta, train, widrow_hoff
-from course.networks.training_file import read_examples
 from course.views.perceptron import perceptron_replay
 
 

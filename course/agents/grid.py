@@ -1,14 +1,12 @@
 """The grid world: walls, dots to eat, and what a robot can sense."""
 
-import re
-import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from course.reading import read_bytes, to_text
+from course.files.grids import parse_grid, read_grid
 
 type Cell = tuple[int, int]  # column, then row; rows count downwards
 type Percept = tuple[int, ...]  # 1 for each sensor that is blocked
@@ -28,8 +26,6 @@ SENSORS = {
     8: (-1, 0),
 }
 SIDES = (2, 4, 6, 8)  # the sensors to the north, east, south and west
-MAX_SIDE, MAX_BYTES = 200, 1_000_000
-FOREIGN = re.compile(r"[^%#.oPG\d ]", re.IGNORECASE)
 
 
 def beside(cell: Cell, offset: Cell) -> Cell:
@@ -60,31 +56,12 @@ class Maze:
     @classmethod
     def parse(cls, text: str) -> Maze:
         """From a picture: % or # is a wall, . a dot, P the start; o, G and digits are free."""
-        lines = [(n, line.rstrip()) for n, line in enumerate(text.splitlines(), 1) if line]
-        inside = [i for i, (_, line) in enumerate(lines) if line and not _is_title(line)]
-        lines = lines[inside[0] : inside[-1] + 1] if inside else []
-        for n, line in lines:
-            if foreign := FOREIGN.search(line):
-                raise ValueError(f"line {n} has {foreign[0]!r}; a maze is made of % . P and spaces")
-        rows = textwrap.dedent("\n".join(line for _, line in lines)).upper().split("\n")
-        width = max(map(len, rows))
-        if max(width, len(rows)) > MAX_SIDE:
-            raise ValueError(f"a maze can be up to {MAX_SIDE} cells each way")
-
-        def where(marks: str) -> list[Cell]:
-            return [(x, y) for y, row in enumerate(rows) for x, m in enumerate(row) if m in marks]
-
-        if len(starts := where("P")) != 1:
-            raise ValueError(f"a maze needs one P for the start, and this has {len(starts)}")
-        return cls(width, len(rows), frozenset(where("%#")), frozenset(where(".")), starts[0])
+        return cls(*parse_grid(text))
 
     @classmethod
     def read(cls, path: Path | str) -> Maze:
         """From a .lay file."""
-        try:
-            return cls.parse(to_text(read_bytes(path, MAX_BYTES)))
-        except ValueError as error:
-            raise ValueError(f"{Path(path).name}: {error}") from error
+        return cls(*read_grid(path))
 
     def is_free(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height and cell not in self.walls
@@ -131,8 +108,3 @@ def is_tight(s: Percept) -> bool:
     ring = [s[i] or (is_corner[i] and s[i - 1] and s[i + 1]) for i in range(8)]
     arcs = sum(bool(ring[i] and not ring[i - 1]) for i in range(8))
     return bool(arcs > 1 or (s[1] and s[5]) or (s[3] and s[7]))
-
-
-def _is_title(line: str) -> bool:
-    """A line of words above or below the maze."""
-    return bool(re.search(r"[^\W\doOpPgG]", line)) and not line.endswith("%")

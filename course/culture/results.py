@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from autograder.userfiles.spreadsheet import escape_formula
 from course.culture.body import Floats, Integers
 from course.culture.settings import Settings
 from course.culture.society import Society
@@ -130,7 +131,4 @@ class Results(list[History]):
 
 
 def _cell(value: Any) -> Any:
-    """A spreadsheet would run a label such as "=A1" as a formula, unless it starts with '."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return "" if isinstance(value, float) and np.isnan(value) else value
+    return "" if isinstance(value, float) and np.isnan(value) else escape_formula(value)

@@ -1,24 +1,12 @@
 """Mazes of straight walls, in the file format of Lehman and Stanley's experiments."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from course.evolution.genome import Array
-from course.reading import read_bytes, to_text
-
-MAX_BYTES, MAX_WALLS, MAX_STEPS, MAX_COORDINATE = 100_000, 200, 5_000, 100_000
-HEADER = {  # the lines before the walls, and how many numbers each holds
-    "the collision flag": 1,
-    "the number of steps": 1,
-    "the number of walls": 1,
-    "the start (x y)": 2,
-    "the heading": 1,
-    "the goal (x y)": 2,
-    "the point of interest (x y)": 2,
-}
+from course.files.floor_plans import parse_floor_plan, read_floor_plan
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,45 +20,11 @@ class Maze:
 
     @classmethod
     def read(cls, path: Path | str) -> Maze:
-        try:
-            return cls.parse(to_text(read_bytes(path, MAX_BYTES)))
-        except ValueError as error:
-            raise ValueError(f"{path} cannot be used as a maze: {error}") from None
+        return cls(*read_floor_plan(path))
 
     @classmethod
     def parse(cls, text: str) -> Maze:
-        """The lines of `HEADER`, then x1 y1 x2 y2 for each wall. `#` starts a comment."""
-        bare = (re.split("#|//", line)[0].strip() for line in text.splitlines())
-        lines = [(number, line) for number, line in enumerate(bare, 1) if line]
-        expected = [*HEADER.items(), *[("a wall (x1 y1 x2 y2)", 4)] * len(lines)]
-        rows = [_numbers(*line, *what) for line, what in zip(lines, expected, strict=False)]
-        if len(rows) < len(HEADER):
-            raise ValueError(f"it ends before {list(HEADER)[len(rows)]}")
-        [flag], [steps], [count], start, [heading], goal, _, *walls = rows
-        if flag not in (0, 1):
-            raise ValueError(f"the collision flag must be 0 or 1, not {flag:g}")
-        if steps % 1 or not 1 <= steps <= MAX_STEPS:
-            raise ValueError(f"the steps must be a whole number from 1 to {MAX_STEPS:,}")
-        if not 1 <= count <= MAX_WALLS:
-            raise ValueError(f"it announces {count:g} walls, and may have from 1 to {MAX_WALLS}")
-        if count != len(walls):
-            raise ValueError(f"it announces {count:g} walls, but lists {len(walls)}")
-        if any(wall[:2] == wall[2:] for wall in walls):
-            raise ValueError("one of its walls has no length")
-        (x, y), (goal_x, goal_y) = start, goal
-        return cls(np.array(walls), (x, y), (goal_x, goal_y), heading, int(steps), bool(flag))
-
-
-def _numbers(number: int, line: str, what: str, count: int) -> list[float]:
-    try:
-        values = [float(word) for word in line.replace("−", "-").split()]
-    except ValueError:
-        values = []
-    if len(values) != count:
-        raise ValueError(f"line {number} should be {what}, but is {line[:40]!r}")
-    if not all(abs(value) <= MAX_COORDINATE for value in values):
-        raise ValueError(f"line {number} has a number that is not within ±{MAX_COORDINATE:,}")
-    return values
+        return cls(*parse_floor_plan(text))
 
 
 def _room(width: float, height: float, *inside: tuple[float, float, float, float]) -> Array:

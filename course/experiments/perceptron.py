@@ -7,16 +7,22 @@ import numpy as np
 
 from course.experiments.demo import Demo, View
 from course.experiments.results import NILSSON, Row, verdict
+from course.files import read_examples
 from course.networks import TLU, BooleanFunction, all_inputs, perceptron, problems, separate
-from course.networks.training_file import read_examples
 
 MAX_PRESENTATIONS = 300_000  # of an example, by default: a few seconds
 
 
-def demo(data: Path | None, rule: str, rate: float | None, epochs: int | None, seed: int) -> Demo:
-    (X, d), positive = (
-        read_examples(data) if data else (problems.two_sides(margin=0.05, seed=seed), "1")
-    )
+def demo(
+    data: Path | None,
+    rule: str,
+    rate: float | None,
+    epochs: int | None,
+    seed: int,
+    label: str | None = None,
+) -> Demo:
+    ours = problems.two_sides(margin=0.05, seed=seed), None
+    (X, d), read_as = read_examples(data, label) if data else ours
     function, usual_rate = perceptron.RULES[rule]
     epochs = epochs or max(1, min(10_000, MAX_PRESENTATIONS // len(X)))
     result = perceptron.train(X, d, function, rate or usual_rate, epochs)
@@ -35,11 +41,16 @@ def demo(data: Path | None, rule: str, rate: float | None, epochs: int | None, s
         "mistakes": result.mistakes,
         "examples": len(X),
     }
-    return Demo(
-        figures,
-        f"{len(X)} examples of {X.shape[1]} inputs; 1 stands for {positive}.\n{result}",
-        view,
-    )
+    summary = f"{len(X)} examples of {X.shape[1]} inputs."
+    if read_as:
+        summary += f" {read_as}"
+        figures |= {
+            "label": read_as.label.heading or None,
+            "label_column": read_as.label.index + 1,
+            "positive": read_as.positive,
+            "left_out": [column.index + 1 for column in read_as.left_out],
+        }
+    return Demo(figures, f"{summary}\n{result}", view)
 
 
 def reproduce() -> Iterator[Row]:

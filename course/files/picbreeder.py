@@ -1,34 +1,15 @@
-"""Reads the genomes that Picbreeder's users bred: a zip that holds one XML file."""
+"""Reads the XML of the genomes that Picbreeder's users bred."""
 
-import io
-import lzma
-import zipfile
-import zlib
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from course.evolution.genome import Genome, Links
-from course.evolution.pictures import COLOUR, GREY, INPUTS
-
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError)
+type Names = tuple[str, ...]
+INPUTS, GREY, COLOUR = ("x", "y", "d"), ("ink",), ("hue", "saturation", "brightness")
 
 
-def unzip(data: bytes, limit: int) -> bytes:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        # Zipping a file again on a Mac adds hidden ones.
-        names = [n for n in archive.namelist() if n[-1:] != "/" and "/." not in f"/{n}"]
-        if len(names) != 1:
-            raise ValueError(f"the zip should hold one file, but holds {len(names)}")
-        with archive.open(names[0]) as member:
-            contents = member.read(limit + 1)
-    except DAMAGE as error:
-        raise ValueError(f"the zip cannot be opened ({error})") from None
-    if len(contents) > limit:
-        raise ValueError(f"it unpacks to more than {limit:,} bytes")
-    return contents
-
-
-def parse(text: str) -> Genome:
+def parse(
+    text: str,
+) -> tuple[Names, Names, dict[int, str], dict[int, tuple[int, int, float, bool]]]:
+    """The inputs, the outputs, each node's function, and the links."""
     if "<!DOCTYPE" in text:  # its entities could expand without limit
         raise ValueError("it has a DOCTYPE, which no Picbreeder genome has")
     try:
@@ -55,13 +36,13 @@ def parse(text: str) -> Genome:
         for n, node in enumerate(ordered)
         if n > len(INPUTS)
     }
-    links: Links = {}
+    links = {}
     for n, link in enumerate(root.iter("link")):
         source, target = _identity(link, "source"), _identity(link, "target")
         if source not in number or target not in number:
             raise ValueError(f"link {n} joins a node that does not exist")
         links[n] = (number[source], number[target], float(_text(link, "weight")), True)
-    return Genome(INPUTS, outputs, functions, links)
+    return INPUTS, outputs, functions, links
 
 
 def _part(element: Element, tag: str) -> Element:
