@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder import __version__
-from autograder.commands import Commands
+from autograder.commands import A_FILE, A_NEW_FILE, SECONDS, Commands, Number
 from autograder.errors import Refusal
 
 if TYPE_CHECKING:
     from autograder.teach.course import Course
 
-A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-A_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 course_option = click.option(
     "--course",
     "folder",
@@ -29,6 +27,13 @@ sandbox_option = click.option(
     is_flag=True,
     help="Let students' code do anything you can. Only for a disposable machine.",
 )
+
+
+def time_zone(name: str) -> str:
+    from autograder.teach.timestamps import read_zone
+
+    read_zone(name)
+    return name
 
 
 def open_course(folder: Path) -> Course:
@@ -64,7 +69,9 @@ def init(folder: Path) -> None:
 
 @main.command()
 @click.argument("assignment", required=False)
-@click.option("--secrets", type=click.IntRange(1), default=1, help="Sets of fresh cases to try.")
+@click.option(
+    "--secrets", type=click.IntRange(1, 1000), default=1, help="Sets of fresh cases to try."
+)
 @course_option
 @sandbox_option
 def verify(assignment: str | None, secrets: int, folder: Path, no_sandbox: bool) -> None:
@@ -108,10 +115,12 @@ def release(assignment: str, folder: Path) -> None:
 
 @main.command()
 @click.argument("assignment")
-@click.option("--jobs", type=click.IntRange(1), help="Submissions at once (default: one a core).")
+@click.option(
+    "--jobs", type=click.IntRange(1, 4096), help="Submissions at once (default: one a core)."
+)
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, min_open=True),
+    type=SECONDS,
     metavar="SECONDS",
     help="The time that one cell may use (default: 30).",
 )
@@ -166,13 +175,17 @@ def collect(assignment: str, archive: Path, folder: Path, **options: Any) -> Non
 @main.command()
 @click.argument("assignment")
 @click.option("--due", metavar="WHEN", help="The due date; with --student, their extension.")
-@click.option("--timezone", "zone", help="For these dates, and for the platform's own times.")
 @click.option(
-    "--grace", type=click.FloatRange(0, 1e6), metavar="MINUTES", help="Lateness to overlook."
+    "--timezone",
+    "zone",
+    type=time_zone,
+    metavar="ZONE",
+    help="For these dates, and for the platform's own times.",
 )
+@click.option("--grace", type=Number(0, 1e6), metavar="MINUTES", help="Lateness to overlook.")
 @click.option(
     "--penalty",
-    type=click.FloatRange(0, 100),
+    type=Number(0, 100),
     metavar="PERCENT",
     help="Of the maximum, for each day begun.",
 )

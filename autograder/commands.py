@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import math
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,19 +12,42 @@ import click
 from autograder.errors import Refusal
 
 
+class Number(click.FloatRange):
+    """A finite number. click's own range lets NaN through, since no comparison with it holds."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not math.isfinite(click.FLOAT.convert(value, param, ctx)):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+A_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+SECONDS = Number(0.01, 24 * 3600)
+SHARE = Number(0, 1)
+
+
 class Commands(click.Group):
     """A group of commands that turns bad input into one clear line and a non-zero exit."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        # jsonschema, which nbformat imports, spends over a second building a grammar for
-        # internationalised URLs if this optional package is there. No notebook schema uses it.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-        # Searching the imported modules for garbage, as they load and at exit, takes half a second.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        _hasten_imports()
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except BrokenPipeError, click.MissingParameter:  # click deals with these well
             raise
+        except click.BadParameter as error:  # without its context, it prints no usage
+            raise click.UsageError(error.format_message()) from error
         except (Refusal, OSError) as error:
             raise click.ClickException(str(error)) from error
+
+
+def _hasten_imports() -> None:
+    # jsonschema, which nbformat imports, spends over a second building a grammar for
+    # internationalised URLs if this optional package is there. No notebook schema uses it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Searching the imported modules for garbage, as they load and at exit, takes half a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from typing import Any
 
 import filelock
 from jupyter_core.paths import jupyter_config_path
@@ -26,13 +27,24 @@ from autograder.teach.places import ATTEMPTS, CONFIG_FILE, LOCK_FILE, REPORTS, S
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # we report what it would have logged
 
 
+class Seconds(Float[float | None, float | None]):
+    """The bounds of a plain Float let NaN through."""
+
+    info_text = "a number of seconds from 0.01 to 86400"
+
+    def validate(self, obj: Any, value: Any) -> float:
+        if not (isinstance(value, int | float) and 0.01 <= value <= 86400):
+            self.error(obj, value)
+        return float(value)
+
+
 class Autograder(Configurable):
     """Our settings in nbgrader_config.py, such as `c.Autograder.memory_mb = 4096`."""
 
-    timeout = Float(None, allow_none=True, min=0.01).tag(config=True)
-    memory_mb = Int(Settings.memory_mb, min=64).tag(config=True)
-    disk_mb = Int(Settings.disk_mb, min=1).tag(config=True)
-    tasks = Int(Settings.tasks, min=1).tag(config=True)
+    timeout = Seconds(None, allow_none=True).tag(config=True)
+    memory_mb = Int(Settings.memory_mb, min=64, max=2**24).tag(config=True)
+    disk_mb = Int(Settings.disk_mb, min=1, max=2**24).tag(config=True)
+    tasks = Int(Settings.tasks, min=1, max=2**16).tag(config=True)
     readable = List(Unicode()).tag(config=True)
     environment = Dict(Unicode()).tag(config=True)
 

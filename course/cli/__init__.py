@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from autograder import __version__
-from autograder.commands import Commands
+from autograder.commands import A_FILE, A_NEW_FILE, SECONDS, Commands
 from autograder.errors import Refusal
 from course import workspace
 from course.cli import culture, evolution, networks  # noqa: F401  (this adds their demos)
-from course.cli.demos import A_FILE, A_NEW_FILE, demo
+from course.cli.demos import demo
 from course.cli.reproduce import reproduce
 
 
@@ -57,7 +57,7 @@ def start(folder: Path, no_open: bool) -> None:
 )
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, min_open=True),
+    type=SECONDS,
     default=30,
     metavar="SECONDS",
     help="The time that one cell may use.",

@@ -10,11 +10,10 @@ from typing import Any
 
 import click
 
+from autograder.commands import A_NEW_FILE
 from autograder.errors import Refusal
 from course.experiments.demo import Demo
 
-A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-A_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 FORMATS = (".html", ".gif", ".png")
 UNITS = [
     "tlu",
@@ -47,7 +46,9 @@ def demo_command(run: Callable[..., Demo]) -> click.Command:
     """Make `run` a demo, with the options that all demos share."""
 
     @demo.command(run.__name__)
-    @click.option("--seed", type=click.IntRange(0), default=0, help="Where randomness starts.")
+    @click.option(
+        "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Where randomness starts."
+    )
     @click.option(
         "--save",
         "files",

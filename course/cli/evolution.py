@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from course.cli.demos import A_FILE, demo_command
+from autograder.commands import A_FILE
+from course.cli.demos import demo_command
 from course.experiments.demo import Demo
 
 
@@ -46,7 +47,12 @@ def hyperneat(seed: int) -> Demo:
 @demo_command
 @click.option("--maze", type=A_FILE, help="A maze in Lehman's format, in place of ours.")
 @click.option("--search", type=click.Choice(["novelty", "fitness", "both"]), default="both")
-@click.option("--evaluations", type=int, default=25_000, help="The most that each search may use.")
+@click.option(
+    "--evaluations",
+    type=click.IntRange(1, 10**7),
+    default=25_000,
+    help="The most that each search may use.",
+)
 def novelty(maze: Path | None, search: str, evaluations: int, seed: int) -> Demo:
     """Novelty search against fitness search in a deceptive maze.
 

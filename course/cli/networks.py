@@ -4,14 +4,18 @@ from pathlib import Path
 
 import click
 
+from autograder.commands import A_FILE, Number
 from autograder.errors import Refusal
-from course.cli.demos import A_FILE, demo_command
+from course.cli.demos import demo_command
 from course.experiments.demo import Demo
+
+EPOCHS = click.IntRange(1, 10**6)
+MAX_LAYERS = 16
 
 
 @demo_command
 @click.option("--weights", default="1.3,0.5,-2.2", help="One for each input, with commas between.")
-@click.option("--threshold", type=float, default=1)
+@click.option("--threshold", type=Number(-1e100, 1e100), default=1)
 def tlu(weights: str, threshold: float, seed: int) -> Demo:
     """A threshold unit: its truth table, its formula and its line.
 
@@ -28,15 +32,21 @@ def tlu(weights: str, threshold: float, seed: int) -> Demo:
 
 @demo_command
 @click.option("--data", type=A_FILE, help="A CSV file: one example a row, with its label last.")
+@click.option("--label", metavar="COLUMN", help="Its label's heading, or column number from 1.")
 @click.option(
     "--rule",
     type=click.Choice(["error-correction", "widrow-hoff", "delta"]),
     default="error-correction",
 )
-@click.option("--rate", type=click.FloatRange(0, min_open=True), help="The learning rate, c.")
-@click.option("--epochs", type=click.IntRange(1), help="When to give up.")
+@click.option("--rate", type=Number(0, 10**6, min_open=True), help="The learning rate, c.")
+@click.option("--epochs", type=EPOCHS, help="When to give up.")
 def perceptron(
-    data: Path | None, rule: str, rate: float | None, epochs: int | None, seed: int
+    data: Path | None,
+    label: str | None,
+    rule: str,
+    rate: float | None,
+    epochs: int | None,
+    seed: int,
 ) -> Demo:
     """A perceptron learns, update by update.
 
@@ -44,7 +54,9 @@ def perceptron(
     """
     from course.experiments import perceptron
 
-    return perceptron.demo(data, rule, rate, epochs, seed)
+    if label and not data:
+        raise Refusal("--label needs --data.")
+    return perceptron.demo(data, rule, rate, epochs, seed, label)
 
 
 @demo_command
@@ -57,7 +69,7 @@ def perceptron(
     help="A hidden layer's size; repeat it for more layers.",
 )
 @click.option("--hidden", type=click.Choice(["tanh", "sigmoid", "relu"]), default="tanh")
-@click.option("--epochs", type=click.IntRange(1))
+@click.option("--epochs", type=EPOCHS)
 def mlp(problem: str, layers: tuple[int, ...], hidden: str, epochs: int | None, seed: int) -> Demo:
     """A multilayer network learns two spirals, with each hidden unit on show.
 
@@ -65,6 +77,8 @@ def mlp(problem: str, layers: tuple[int, ...], hidden: str, epochs: int | None, 
     """
     from course.experiments import mlp
 
+    if len(layers) > MAX_LAYERS:
+        raise Refusal(f"--layer can be given up to {MAX_LAYERS} times.")
     return mlp.demo(problem, list(layers), hidden, epochs, seed)
 
 
