@@ -71,6 +71,17 @@ def plain(grader_for, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def patient(grader_for, plain):
+    """With the default limits."""
+    return grader_for(plain.root)
+
+
+@pytest.fixture
+def course(tmp_path):
+    return plain_course(tmp_path / "course")
+
+
+@pytest.fixture(scope="module")
 def unit_one(grader_for):
     return grader_for(ROOT / "assignments", "01-tlu", seconds=2)
 

@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import time
-from copy import deepcopy
 from datetime import datetime
 from html.parser import HTMLParser
 
@@ -25,51 +24,22 @@ from helpers import (
     hand_in,
     index,
     insert,
-    plain_course,
-    rows,
     run,
     solved,
     sql,
     text,
     write,
 )
+from instructor import BY_HAND, change_source, feedback, regrade, table
 from nbconvert import HTMLExporter
 
 from autograder.errors import Refusal
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.export import export
-from autograder.teach.grade import grade
 from autograder.teach.release import release
 from autograder.teach.timestamps import read_timestamp
 
-pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 WRONG = "def double(x):\n    return 4"
-BY_HAND = "UPDATE grade SET manual_score = ?, needs_manual_grade = 0 WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?)"
-
-
-@pytest.fixture
-def course(tmp_path):
-    return plain_course(tmp_path / "course")
-
-
-def regrade(course, **options):
-    return "\n".join(grade(Assignment(Course(course), "ps"), jobs=1, **options))
-
-
-def table(course):
-
-    export(Course(course), None, course / "ours.csv")
-    return {k: (r["score"], r["status"], r["note"]) for k, r in rows(course / "ours.csv").items()}
-
-
-def feedback(course, student="a"):
-    return (course / f"feedback/{student}/ps/ps.html").read_text()
-
-
-def change_source(course, change):
-    change(book := deepcopy(PLAIN))
-    write(course / "source/ps/ps.ipynb", book)
 
 
 def test_every_student_has_one_state_everywhere(course):

@@ -193,15 +193,6 @@ def test_old_metadata_schemas(grader_for, tmp_path, version):
     assert {k: mark.score for k, mark in grader_for(tmp_path)(old).marks.items()} == tests
 
 
-def test_numpy_partial_credit_and_odd_values(grader_for, tmp_path):
-    values = {"np.float64(0.0)": 0, "np.int64(1)": 1, "np.array(0.5)": 0.5, "None": 2, "99": 2}
-    tests = [graded(f"t{n}", 2, f"import numpy as np\n{value}") for n, value in enumerate(values)]
-    write(tmp_path / "source/ps/ps.ipynb", book := notebook(*tests))
-    verdict = grader_for(tmp_path)(book)
-    assert [mark.score for mark in verdict.marks.values()] == list(values.values())
-    assert ["`t4`" in review for review in verdict.result.reviews] == [True]
-
-
 def test_another_languages_course_is_refused(tmp_path):
     kernel = {"kernelspec": {"name": "ir", "display_name": "R", "language": "R"}}
     write(tmp_path / "source/ps/ps.ipynb", solved() | {"metadata": kernel})

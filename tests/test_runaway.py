@@ -144,11 +144,6 @@ def test_ordinary_notebook_habits_work(patient, code):
     assert (verdict.total, verdict.flagged) == (7, False), verdict.cells()[4]["outputs"]
 
 
-@pytest.fixture(scope="module")
-def patient(grader_for, plain):
-    return grader_for(plain.root)
-
-
 def test_a_warning_is_free_and_other_stderr_is_flagged(plain):
     for noise, flagged in [("np.log(0)", False), ("import sys; print('x', file=sys.stderr)", True)]:
         verdict = plain(solved(double=f"def double(x):\n    {noise}\n    return 2 * x"))

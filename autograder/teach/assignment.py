@@ -14,6 +14,7 @@ import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import CheckCellMetadata, IncludeHeaderFooter, SaveCells
+from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from autograder import __version__
@@ -110,6 +111,8 @@ class Assignment:
         if language(notebook) != "python":
             raise Unreadable(f"is for a {language(notebook)} kernel, and only Python can be graded")
         converter = GenerateAssignment(self.course.layout, config=self.course.config, log=QUIET)
+        # `drop_leftovers` takes out the pictures that this would refuse.
+        converter.update_config(Config(ClearMarkScheme=Config(check_attachment_leakage=False)))
         steps = [import_item(s) if isinstance(s, str) else s for s in converter.preprocessors]
         resources: dict[str, Any] = defaultdict(str, metadata={"path": str(self.folder)})
         resources["nbgrader"] = {"notebook": name, "assignment": self.name, "student": "."}

@@ -127,6 +127,8 @@ class Course:
     ) -> Settings:
         options = self.options
         stock = self.config.Execute.get("timeout", self.config.ExecutePreprocessor.get("timeout"))
+        if not isinstance(stock, int | None):
+            raise Refusal(f"{CONFIG_FILE}: Execute.timeout takes a whole number, not {stock!r}.")
         unlimited = 3600 if stock is not None and stock < 0 else None
         private = [self.root, self.root / REPORTS, Path.home(), *self.own_places()]
         return Settings(

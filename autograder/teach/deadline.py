@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from dateutil import tz
 from nbgrader import api
 from sqlalchemy.orm import Session
 
@@ -20,7 +19,7 @@ from autograder.teach.late import Penalties
 from autograder.teach.standing import standings
 from autograder.teach.storage import write_file
 from autograder.teach.sync import sync
-from autograder.teach.timestamps import LOCAL, read_timestamp
+from autograder.teach.timestamps import LOCAL, read_timestamp, read_zone
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,6 @@ def deadline(assignment: Assignment, changes: Changes) -> list[str]:
     with course.locked(), open_gradebook(course) as db:
         row = sync(db, assignment)
         rule = db.get(Deadline, name) or Deadline(assignment=name, zone="", grace_minutes=0)
-        if changes.zone and not tz.gettz(changes.zone):
-            raise Refusal(
-                f"The time zone {changes.zone!r} is unknown. Write it like Europe/Berlin."
-            )
         zone, notes = changes.zone or rule.zone, []
         if changes.handed_in and not changes.student:
             raise Refusal("--handed-in needs --student.")
@@ -126,7 +121,7 @@ def _moment(text: str, zone: str) -> datetime:
     """A date alone means the end of that day, and a time the end of that minute."""
     timed = text if re.search(r"\d:\d|\d ?[ap]m", text, re.IGNORECASE) else f"{text} 23:59:59"
     try:
-        moment = read_timestamp(f"{timed} {LOCAL}".encode(), tz.gettz(zone))
+        moment = read_timestamp(f"{timed} {LOCAL}".encode(), read_zone(zone))
     except ValueError as error:
         raise Refusal(f"Cannot use {text!r}: {error}.") from error
     assert moment

@@ -19,10 +19,10 @@ from autograder.teach.fill import fill
 from autograder.teach.gradebook import open_gradebook
 from autograder.teach.standing import Standing, standings
 from autograder.teach.storage import replacing, write_file
+from autograder.userfiles.spreadsheet import escape_formula
 
 COLUMNS = """assignment duedate timestamp student_id last_name first_name email raw_score
     late_submission_penalty score max_score status note"""
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -96,16 +96,10 @@ def _rows(assignment: Any, everyone: list[Standing]) -> Iterator[list[object]]:
 
 def _csv(rows: list[list[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([COLUMNS.split(), *([*map(_as_text, row)] for row in rows)])
+    csv.writer(text).writerows([COLUMNS.split(), *([*map(escape_formula, row)] for row in rows)])
     # Excel needs the byte-order mark to read Müller, and nothing needs it for plain ASCII.
     encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
     return text.getvalue().encode(encoding, errors="replace")
-
-
-def _as_text(value: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
 
 
 def _zip_feedback(course: Course, assignment: Any, everyone: list[Standing], path: Path) -> int:

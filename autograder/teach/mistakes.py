@@ -14,8 +14,10 @@ from autograder.notebooks.template import Slot
 from autograder.teach import lint
 from autograder.teach.assignment import Assignment
 from autograder.teach.places import MISTAKES
+from autograder.userfiles.text import read_text
 
 type Typed = dict[tuple[str, str], str | None]  # by notebook and cell; None leaves the stub
+MAX_BYTES = 20 * 2**20
 NAME_LINE = re.compile(rf"^{NAME_VARIABLE} = ", re.MULTILINE)
 
 
@@ -34,7 +36,7 @@ def recorded_answers(assignment: Assignment) -> list[Answer]:
     if not path.exists():
         return []
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables = tomllib.loads(read_text(path, MAX_BYTES))
     except ValueError as error:
         raise Refusal(f"{path}: {error}") from error
     answers = []

@@ -36,8 +36,9 @@ def release(assignment: Assignment) -> list[str]:
 def leaks(assignment: Assignment) -> list[str]:
     """Solutions, hidden tests and mark schemes that students could read in their copy."""
     files = assignment.handout.files
-    shipped = {name: data.decode(errors="ignore") for name, data in files.items()}
+    shipped = {}
     for name, data in files.items():
+        shipped[name] = data.decode(errors="ignore")  # any file is searched, text or not
         with suppress(Unreadable):  # a notebook under another name, such as ps1.ipynb.bak
             shipped[name] = "\n".join(cell["source"] for cell in read_notebook(data)["cells"])
             if any(begin in shipped[name] for begin, _ in regions(assignment.course.config)):

@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
+from autograder.checks.spelling import words
+
 RUN = 8  # tokens
 MIN_RUNS = 30  # of the student's own; a shorter answer has few ways to be written
 ALIKE = 0.8
@@ -36,7 +38,7 @@ def runs(text: str, is_code: bool) -> frozenset[int]:
         found = TOKEN.findall(NOISE.sub("", text))[:MAX_TOKENS]
         tokens = ["_" if t.isidentifier() and t not in KEPT else t for t in found]
     else:
-        tokens = re.findall(r"\w+", text.casefold())[:MAX_TOKENS]
+        tokens = words(text.casefold())[:MAX_TOKENS]
     return frozenset(hash(tuple(tokens[i : i + RUN])) for i in range(len(tokens) - RUN + 1))
 
 
