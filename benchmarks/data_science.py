@@ -142,7 +142,7 @@ QUESTIONS = {  # each test, and five right answers, of which the first is the in
         from slopes import SLOPE
         tangent = Line(sp.Integer(SLOPE))
         """,
-        'from sympy import *\nx = symbols("x")\ninit_printing()\ndisplay(diff(x**2))\ntangent = Line(diff(x**2).subs(x, 3))',
+        'from sympy import diff, init_printing, symbols\nx = symbols("x")\ninit_printing()\ndisplay(diff(x**2))\ntangent = Line(diff(x**2).subs(x, 3))',
         'x = sp.Symbol("x")\ntangent = Line(sp.lambdify(x, sp.Poly(x**2).diff().as_expr())(3))',
     ],
     "assert abs(float(total) - X.sum()) < 0.1": [

@@ -1,6 +1,7 @@
 """The student's commands, and the package as it is installed."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -95,7 +96,10 @@ def test_the_tlu_demo(tmp_path):
     assert 'src="data:image/png' in (tmp_path / "a.html").read_text()
 
 
-def test_installed_from_a_wheel_and_from_git(tmp_path):
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """A wheel with no solution in it, and the repository that it came from."""
+    tmp_path = tmp_path_factory.mktemp("built")
     clone = tmp_path / "clone"
     listed = subprocess.check_output(
         ["git", "ls-files", "-co", "--exclude-standard"], cwd=ROOT, text=True
@@ -112,24 +116,43 @@ def test_installed_from_a_wheel_and_from_git(tmp_path):
             assert not re.search(r"/(source|mistakes)/", name)
             assert not re.search(rb"BEGIN (SOLUTION|MARK SCHEME)", archive.read(name)), name
 
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
-    tools = tmp_path / "env/bin"
-    run(tools / "pip", "install", "--quiet", "--no-compile", wheel)
-    assert "nbgrader" not in run(tools / "pip", "list")
+    return wheel, clone
+
+
+def install(python, folder, requirement):
+    subprocess.run([python, "-m", "venv", "--without-pip", folder / "env"], check=True, cwd=folder)
+    pip = ["python", "-m", "pip", "--python", folder / "env/bin/python"]
+    run(*pip, "install", "--quiet", "--no-compile", requirement)
+    return folder / "env/bin"
+
+
+def test_a_student_installs_the_wheel_on_the_latest_python(built, tmp_path):
+    pythons = (shutil.which("python3.15", path=folder) for folder in os.get_exec_path())
+    working = (p for p in pythons if p and not subprocess.call([p, "-c", ""], cwd=tmp_path))
+    if not (python := next(working, None)):
+        assert not os.environ.get("CI"), "the student's install must be tried on 3.15 in CI"
+        pytest.skip("needs python3.15 on the PATH")
+    tools = install(python, tmp_path, built[0])
+    assert not (tools / "nbgrader").exists()
     run(tools / "course", "start", "work", "--no-open", cwd=tmp_path)
-    assert "○ tlu: not started" in run(
-        tools / "course", "check", "work/assignments/01-tlu/01-tlu.ipynb", cwd=tmp_path
+    blank = run(tools / "course", "check", "work/assignments/01-tlu/01-tlu.ipynb", cwd=tmp_path)
+    assert "○ tlu: not started" in blank and "0 of 12 points" in blank
+    write(
+        tmp_path / "done.ipynb",
+        submission(Assignment(Course(ROOT / "assignments"), "01-tlu"), {})["01-tlu.ipynb"],
     )
+    assert "12 of 12 points" in run(tools / "course", "check", "done.ipynb", cwd=tmp_path)
     assert "[teach]" in run(tools / "autograder", "demo", cwd=tmp_path, ok=False)
 
-    run(tools / "pip", "uninstall", "--yes", "neural-agents-course")
-    run(
-        tools / "pip",
-        "install",
-        "--quiet",
-        "--no-compile",
-        f"neural-agents-course[teach] @ git+file://localhost{clone}",
-    )
+    install(python, tmp_path, f"{built[0]}[teach]")
+    said = run(tools / "autograder", "demo", cwd=tmp_path, ok=False, env={"TMPDIR": str(tmp_path)})
+    assert "needs Python 3.14" in said and said.count("\n") == 1
+
+
+def test_an_instructor_installs_from_git(built, tmp_path):
+    clone = shutil.copytree(built[1], tmp_path / "clone")
+    source = f"neural-agents-course[teach] @ git+file://localhost{clone}"
+    tools = install(sys.executable, tmp_path, source)
     shutil.rmtree(clone)
     assert "sample: 29 graded, 1 unreadable" in run(
         tools / "autograder", "demo", cwd=tmp_path, env={"TMPDIR": str(tmp_path)}

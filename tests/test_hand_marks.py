@@ -1,8 +1,11 @@
 """Marks by hand and deadlines, through resubmissions and regrades."""
 
 import random
+import sqlite3
+from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pytest
 from helpers import find, grades, hand_in, solved, sql, write
@@ -171,3 +174,17 @@ def test_any_sequence_of_events_gives_the_marks_of_a_simple_model(course, seed):
         found = {name: row[:2] for name, row in table(course).items()}
         assert found == {name: model.row() for name, model in models.items()}, (number, event)
     assert len(grades(course)) == 3 * len(CELLS)
+
+
+def test_a_gradebook_of_version_0_2_0_opens_whole(course):
+    with closing(sqlite3.connect(course / "gradebook.db")) as db:
+        db.executescript(Path(__file__).with_name("gradebook-0.2.0.sql").read_text())
+    for student, work in {"marked": solved(), "settled": b"{", "torn": b"{"}.items():
+        hand_in(course, student, work)
+    stored = {"marked": "8.0", "settled": "4.0", "torn": "4.0"}
+    for _ in range(2):
+        assert table(course) == {name: (score, "graded", "") for name, score in stored.items()}
+        regrade(course)
+    hand_in(course, "torn", solved())
+    regrade(course)
+    assert table(course)["torn"][:2] == ("7.0", "needs review")

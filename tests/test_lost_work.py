@@ -82,7 +82,8 @@ def test_a_lost_gradebook_names_the_copy_that_has_the_marks(course, damage):
     (course / "gradebook.db").unlink() if damage is None else write(course / "gradebook.db", damage)
     with pytest.raises(Refusal) as refusal:
         table(course)
-    assert str(latest := copies(course / "backups")[-1]) in str(refusal.value)
+    latest = copies(course / "backups")[-1]
+    assert str(latest) in str(refusal.value)
     shutil.copy(latest, course / "gradebook.db")
     assert table(course) == marks and marks["a"][0] == "10.0"
 

@@ -2,6 +2,7 @@
 
 import importlib
 import linecache
+import multiprocessing.process
 import os
 import signal
 import socket
@@ -61,6 +62,7 @@ class Child:
         os.chdir(folder)
         os.environ.update(HOME=home, TMPDIR=temporary, JOBLIB_TEMP_FOLDER=temporary)
         tempfile.tempdir = temporary
+        multiprocessing.process.ORIGINAL_DIR = str(folder)  # type: ignore[attr-defined]
         sys.path[:0] = [str(folder), ""]
         # Python would take a module that is rewritten within the second for the one it has cached.
         sys.dont_write_bytecode, os.environ["PYTHONDONTWRITEBYTECODE"] = True, "1"
