@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from autograder.errors import Refusal
-from autograder.marking.executed import inert
 from autograder.notebooks.cells import Unreadable
 from autograder.runner.figures import png
 from autograder.teach.assignment import Assignment
@@ -200,10 +199,6 @@ def test_a_picture_is_widened_for_what_sticks_out(label):
     FigureCanvasAgg(figure)
     figure.subplots().barh([label], [1])
     assert (Image.open(io.BytesIO(png(figure))).width > 600) == (label != "short")
-
-
-def test_a_pasted_picture_stays_a_picture():
-    assert inert(picture := "![a](data:image/png;base64,iVBORw0KGgo+/=)") == picture
 
 
 def test_a_backup_or_a_slip_cannot_ship_hidden_tests(tmp_path):

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlparse
 import nbformat
 import pytest
 from click.testing import CliRunner
-from helpers import ROOT, run, write
+from helpers import ROOT, cell, notebook, run, write, zipped
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
@@ -118,3 +118,80 @@ def test_other_files_are_never_overwritten(build, tmp_path):
     write(tmp_path / "out/index.html", "mine")
     assert "holds other files" in build(new_code_cell("1")).output
     assert (tmp_path / "out/index.html").read_text() == "mine"
+
+
+SOLVED = "def f():\n    ### BEGIN SOLUTION\n    return 1\n    ### END SOLUTION\n"
+CUSTOM = "c.ClearSolutions.begin_solution_delimeter = 'DEBUT REPONSE'"
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        new_code_cell("x = 1", metadata={"nbgrader": {"solution": True}}),
+        new_markdown_cell("Because.", metadata={"nbgrader": {"solution": True}}),
+        new_code_cell("x = 1", metadata={"tags": ["solution"]}),
+        new_code_cell("assert True", metadata={"nbgrader": {"grade": True}}),
+        new_code_cell("x = 1  # begin solution"),
+        new_code_cell("### Begin Hidden Test\nassert True"),
+        new_markdown_cell("=== begin mark scheme ===\n2 points"),
+        new_code_cell("# debut reponse\nx = 1"),
+        new_code_cell("print(open('solved.py').read())"),
+    ],
+    ids=lambda secret: secret.source[:20],
+)
+def test_a_secret_cell_is_refused(build, tmp_path, secret):
+    write(tmp_path / "nbgrader_config.py", CUSTOM)
+    write(tmp_path / "mine/solved.py", SOLVED)
+    assert "would be published" in build(secret).output
+    assert not list(tmp_path.glob("out/*"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("f.py", SOLVED),
+        ("f.R", "# DEBUT REPONSE"),
+        ("f.txt", SOLVED.lower().encode("utf-16")),
+        ("f.zip", zipped({"f.py": SOLVED})),
+        ("f.ipynb.bak", notebook(cell("x = 1", "x", solution=True))),
+    ],
+    ids=lambda value: value if str(value).startswith("f.") else "",
+)
+def test_a_linked_secret_is_refused(build, tmp_path, name, content):
+    write(tmp_path / "mine/nbgrader_config.py", CUSTOM)
+    write(tmp_path / "mine" / name, content)
+    assert f"{name} has" in build(new_markdown_cell(f"[file]({name})")).output
+    assert not list(tmp_path.glob("out/*"))
+
+
+def test_the_download_holds_only_what_the_page_shows(build, tmp_path):
+    pasted = {
+        name: {"image/png": data} for name, data in [("a", "PRIVATE0"), ("a.png", "SHOWN000")]
+    }
+    book = new_notebook(metadata={"widgets": {"state": "PRIVATE"}})
+    book.cells = [
+        new_markdown_cell("We begin solutions so: ![](attachment:a.png)", attachments=pasted),
+        new_code_cell("1", outputs=[nbformat.v4.new_output("stream", text="PRIVATE")]),
+        new_code_cell("len('PRIVATE') * 111", metadata={"tags": ["remove-input"]}),
+        new_code_cell("'private'.upper()", metadata={"tags": ["remove_output"]}),
+    ]
+    write(tmp_path / "mine/old.ipynb", nbformat.writes(book))
+    assert build().exit_code == 0
+    page, download = (
+        (tmp_path / f"out/lectures/old.{kind}").read_text() for kind in ("html", "ipynb")
+    )
+    assert "PRIVATE" not in page + download and "SHOWN000" in download and ">777" in page
+
+
+def test_the_lectures_are_never_overwritten(build, tmp_path):
+    note = new_markdown_cell("Mine", metadata={"tags": ["remove-cell"]})
+    assert build(note).exit_code == 0
+    lecture, published = tmp_path / "mine/week #1.ipynb", tmp_path / "out/lectures/week #1.ipynb"
+    write(published, lecture.read_text())
+    arguments = ["site", str(tmp_path / "out"), "--lectures", str(published.parent)]
+    assert "overwrite the lectures" in CliRunner().invoke(main, arguments).output
+    assert "Mine" in published.read_text()
+    published.unlink()
+    published.symlink_to(lecture)
+    assert build(note).exit_code == 0
+    assert "Mine" in lecture.read_text() and "Mine" not in published.read_text()

@@ -96,7 +96,7 @@ def mark_submission(launcher: Launcher, job: Job, student: str, files: Files, st
                 f"Of {', '.join(c.path for c in candidates)}, the first was graded: the rule is "
                 "most answers attempted, then the expected name, then the last by name."
             )
-        result.notebooks[template.name] = _marked(template, run, stamp)
+        result.notebooks[template.name] = _marked(template, run, stamp, result.files)
         result.repairs += [prefix + text for text in run.repairs]
         result.reviews += [prefix + text for text in run.reviews]
     if not result.unreadable:  # a damaged file may be the one that the student meant
@@ -154,14 +154,14 @@ def _written_nearby(steps: list[Step], index: int) -> list[Step]:
     return [step for step in near if step.type != "code"]
 
 
-def _marked(template: Template, run: Run, stamp: str) -> Marked:
+def _marked(template: Template, run: Run, stamp: str, files: Files) -> Marked:
     blank = {
         slot.grade_id
         for index, step in enumerate(run.steps)
         if (slot := step.slot) and slot.is_answer and slot.untouched(step.source)
         if not _written_nearby(run.steps, index)
     }
-    executed = json.dumps(executed_notebook(template, run, stamp)).encode()
+    executed = json.dumps(executed_notebook(template, run, stamp, files)).encode()
     return Marked(run.marks, blank, answer_digests(run.steps), executed)
 
 

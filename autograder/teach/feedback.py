@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from autograder.checks.outcome import Outcome, error_name
 from autograder.notebooks.cells import dig
 from autograder.notebooks.files import PAPERWORK
+from autograder.prose import MATHS_STYLE
+from autograder.prose.outputs import output_html
 from autograder.teach.course import Course
 from autograder.teach.standing import Standing, is_unmarked, score_of
 from autograder.teach.storage import write_file
@@ -23,6 +26,9 @@ PAGES = jinja2.Environment(
 )
 PAGES.filters["number"] = lambda value: f"{round(value, 2):g}"
 PAGES.filters["error_name"] = error_name
+# The markup in an executed notebook was sanitised when that was written.
+PAGES.filters["output"] = lambda output: Markup(output_html(output, lambda _, html: html))
+PAGES.globals["maths_style"] = Markup(MATHS_STYLE)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,9 @@ SHELL_SCRIPTS = ("setup.sh", "make-venv.sh", "run_autograder")
 NEEDED = [
     "cloudpickle",
     "ipython",
+    "latex2mathml",
     "matplotlib",
+    "mistune",
     "nbformat",
     "nh3",
     "nono-py>=0.16,<0.17",

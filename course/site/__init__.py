@@ -9,40 +9,52 @@ from pathlib import Path
 
 import jinja2
 import nbformat
+from markupsafe import Markup
 from tqdm import tqdm
 
 from autograder.errors import Refusal
+from autograder.prose import MATHS_STYLE
 from course import workspace
 from course.site.gallery import EXHIBITS
 from course.site.lecture import CODE_STYLE, Lecture, files_named
 
 MARK = "neural-agents-course"  # in the front page, so that we know a site of our own
 MAX_JOBS = 8
+PARTS = ("lectures", "assignments", "demos")
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__name__), autoescape=True)
-TEMPLATES.globals |= {"mark": MARK, "code_style": CODE_STYLE}
+TEMPLATES.globals |= {"mark": MARK, "code_style": CODE_STYLE, "maths_style": Markup(MATHS_STYLE)}
 
 
 def build(folder: Path, notebooks: Path) -> Path:
     """Returns the front page. Nothing is written to `folder` unless the whole site can be made."""
-    index = folder / "index.html"
+    index, files = folder / "index.html", sorted(notebooks.glob("[!.]*.ipynb"))
+    written = [(folder / part).resolve() for part in ("", *PARTS)]
+    if any(file.resolve().is_relative_to(place) for file in files for place in written):
+        raise Refusal(f"A site in {folder} could overwrite the lectures. Give another folder.")
     is_ours = index.is_file() and f'content="{MARK}"'.encode() in index.read_bytes()
     if not is_ours and any(folder.glob("[!.]*")):
         raise Refusal(
             f"{folder} holds other files. Give a new or empty folder, or an earlier site."
         )
-    if not (lectures := [Lecture(file) for file in sorted(notebooks.glob("[!.]*.ipynb"))]):
+    if not (lectures := [Lecture(file) for file in files]):
         raise Refusal(f"There are no notebooks in {notebooks}.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="course-site-") as name:
         draft = Path(name, "site")  # copying the folder itself would copy its private permissions
+        for part in PARTS:
+            (draft / part).mkdir(parents=True)
         _run_everything(lectures, draft / "demos")
         _write_pages(lectures, draft)
-        shutil.copytree(draft, folder, dirs_exist_ok=True)
+        shutil.copytree(draft, folder, copy_function=_replace, dirs_exist_ok=True)
     return index
 
 
+def _replace(source: str, target: str) -> None:
+    Path(target).unlink(missing_ok=True)  # it may be a link to a lecture
+    shutil.copy2(source, target)
+
+
 def _run_everything(lectures: list[Lecture], demos: Path) -> None:
-    demos.mkdir(parents=True)
     with ThreadPoolExecutor(min(os.process_cpu_count() or 1, MAX_JOBS)) as pool:
         jobs = [pool.submit(lecture.execute) for lecture in lectures]
         jobs += [pool.submit(exhibit.record, demos) for exhibit in reversed(EXHIBITS)]  # slow first
@@ -59,8 +71,6 @@ def _write_pages(lectures: list[Lecture], site: Path) -> None:
         (site / name).write_text(page, encoding="utf-8")
 
     assignments = {file.stem: file for file in workspace.originals()}
-    for part in ("lectures", "assignments"):
-        (site / part).mkdir()
     for before, lecture, after in zip(
         [None, *lectures], lectures, [*lectures[1:], None], strict=False
     ):
@@ -82,6 +92,7 @@ def _copy_files(lecture: Lecture, names: set[str], folder: Path) -> None:
         if file.suffix == ".ipynb" and file.parent == home and file.is_file():
             continue  # another lecture, which is written without its private cells
         if file.is_file() and file.is_relative_to(home) and file.suffix != ".ipynb":
+            lecture.secrets.check_file(file)
             copy = folder / file.relative_to(home)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, copy)

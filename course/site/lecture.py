@@ -3,10 +3,9 @@
 import re
 import subprocess
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -15,25 +14,18 @@ from jupyter_client.manager import AsyncKernelManager
 from markupsafe import Markup
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbconvert.filters.ansi import strip_ansi
-from nbconvert.filters.markdown_mistune import InvalidNotebook
-from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from autograder.errors import Refusal
-from course.site.prose import Prose
+from autograder.prose.markdown import Prose, highlighted
+from autograder.prose.outputs import HTML, output_html, preformatted
+from autograder.prose.pictures import usable
+from course.site.private import Secrets, download, is_private, is_tagged
 
 CELL_SECONDS = 600
 WIDGET = "application/vnd.jupyter.widget-view+json"
 CODE_STYLE = Markup(HtmlFormatter().get_style_defs(".highlight"))
-HIDDEN_PART = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
-
-
-def is_private(cell: Any) -> bool:
-    """A speaker's note, or a cell that is tagged for removal as in nbconvert and Jupyter Book."""
-    is_note = cell.metadata.get("slideshow", {}).get("slide_type") == "notes"
-    return is_note or not {"remove-cell", "remove_cell"}.isdisjoint(cell.metadata.get("tags", []))
+LIVE = '<p class="live">In the notebook this is live. Here is how it starts.</p>'
 
 
 class Lecture:
@@ -44,15 +36,13 @@ class Lecture:
         except (ValueError, AttributeError, nbformat.ValidationError) as error:
             raise Refusal(f"{file} is not a notebook: {str(error)[:100]}") from error
         self.cells = [cell for cell in self.book.cells if not is_private(cell)]
-        self.download = nbformat.from_dict({**self.book, "cells": self.cells})  # a copy, not run
-        for cell in self.cells:
-            if hidden := HIDDEN_PART.search(cell.source):
-                advice = "Tag that cell remove-cell, or move the notebook."
-                raise Refusal(f"{file} has {hidden[0]}, which would be published. {advice}")
+        self.download = download(self.book)
+        self.secrets = Secrets(file.parent)
+        self.secrets.check_cells(file, self.download.cells)
         self.texts = {  # made now, so that a bad equation is refused before anything is run
             number: self._markdown(cell.source, cell.get("attachments"))
             for number, cell in enumerate(self.cells)
-            if cell.cell_type == "markdown"
+            if cell.cell_type == "markdown" and not is_tagged(cell, "remove-input")
         }
         self.title = next(self._words("h1"), self.name)
         self.question = next((text for text in self._words("strong") if text.endswith("?")), "")
@@ -83,40 +73,39 @@ class Lecture:
     def html(self) -> Markup:
         parts = []
         for number, cell in enumerate(self.cells):
-            if cell.cell_type == "markdown":
-                parts.append(str(self.texts[number]))
-            elif cell.cell_type == "raw":
-                parts.append(f"<pre>{escape(cell.source)}</pre>")
-            elif cell.source.strip():
-                parts.append(highlight(cell.source, PythonLexer(), HtmlFormatter()))
-                parts += [f'<div class="output">{self._output(out)}</div>' for out in cell.outputs]
+            if not is_tagged(cell, "remove-input"):
+                parts.append(self._input(number, cell))
+            if not is_tagged(cell, "remove-output"):
+                parts += map(self._output, cell.get("outputs", []))
         return Markup("\n".join(parts))
+
+    def _input(self, number: int, cell: Any) -> str:
+        if cell.cell_type == "markdown":
+            return str(self.texts[number])
+        if cell.cell_type == "raw":
+            return preformatted(cell.source)
+        return highlighted(cell.source, "python") if cell.source.strip() else ""
 
     def _words(self, tag: str) -> Iterator[str]:
         return (found.get_text() for text in self.texts.values() for found in text.select(tag))
 
     def _markdown(self, text: str, attachments: Any = None) -> BeautifulSoup:
-        try:
-            return self.prose.render(text, attachments or {})
-        except (ValueError, InvalidNotebook) as error:
-            raise Refusal(f"{self.file}: {error}.") from error
+        """Headings get Jupyter's anchors, and a tag that is left open ends with its cell."""
+        soup = BeautifulSoup(self.prose.render(text, usable(attachments or {})), "html.parser")
+        if unreadable := self.prose.maths.unreadable:
+            raise Refusal(f"{self.file}: the equation {unreadable[0][:80]!r} cannot be read.")
+        if missing := soup.select_one("img[src^='attachment:']"):
+            raise Refusal(f"{self.file}: the picture {missing['src']} is missing.")
+        for heading in soup.select("h1, h2, h3, h4"):
+            heading["id"] = heading.get_text().replace(" ", "-")
+        return soup
 
     def _output(self, output: Any) -> str:
-        if output.output_type == "stream":
-            return f'<pre class="{output.name}">{escape(strip_ansi(output.text))}</pre>'
-        if output.output_type == "error":
-            return f'<pre class="stderr">{escape(f"{output.ename}: {output.evalue}")}</pre>'
-        data = output.data
-        live = '<p class="live">In the notebook this is live. Here is how it starts.</p>'
-        note, plain = live if WIDGET in data else "", escape(strip_ansi(data.get("text/plain", "")))
-        if "text/html" in data:
-            return f"{note}{data['text/html']}"
-        if text := data.get("text/markdown") or data.get("text/latex"):
-            return str(self._markdown(text))
-        if kind := next((kind for kind in data if kind.startswith("image/")), None):
-            picture = f",{quote(data[kind])}" if "svg" in kind else f";base64,{data[kind]}"
-            return f'{note}<img alt="{plain}" src="data:{kind}{picture}">'
-        return f"<pre>{plain}</pre>"
+        html = output_html(
+            output, lambda mime, text: text if mime == HTML else str(self._markdown(text))
+        )
+        self.secrets.check_output(self.file, BeautifulSoup(html, "html.parser").get_text())
+        return f'<div class="output">{LIVE * (WIDGET in output.get("data", {}))}{html}</div>'
 
 
 def files_named(html: str) -> set[str]:

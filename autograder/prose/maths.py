@@ -17,11 +17,12 @@ REWRITES = {  # what Jupyter understands and latex2mathml does not, in a form th
 
 
 class Maths:
-    """One lecture's equations. A macro lasts from where it is defined, as in Jupyter."""
+    """One notebook's equations. A macro lasts from where it is defined, as in Jupyter."""
 
     def __init__(self) -> None:
         self.converter = Converter()
         self.unknown: set[str] = set()  # commands that are shown as they were typed
+        self.unreadable: list[str] = []  # and whole equations that are
 
     def __call__(self, latex: str, display: str) -> str:
         source, self.converter.display = latex, display
@@ -29,8 +30,9 @@ class Maths:
             source = re.sub(pattern, replacement, source)
         try:
             tree = self.converter.convert_to_element(source)
-        except Exception as error:  # latex2mathml's errors have no base class of their own
-            raise ValueError(f"the equation {latex[:80]!r} cannot be read") from error
+        except Exception:  # latex2mathml's errors have no base class of their own
+            self.unreadable.append(latex)
+            return f"<code>{html.escape(latex)}</code>"
         for element in tree.iter():  # it writes entities as text, and leaves a typed < as it is
             element.text = re.sub(r"\\([&%$#_])", r"\1", html.unescape(element.text or ""))
             self.unknown.update(re.findall(r"\\[A-Za-z]+", element.text))
