@@ -2,11 +2,10 @@
 
 import os
 import re
-from html import escape
+import sys
 from pathlib import Path
 from typing import Any
 
-from nbconvert.preprocessors import Preprocessor
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearSolutions
 
@@ -19,12 +18,16 @@ TOP_LEVEL_STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)$
 
 def configure(config: Any, config_file: str) -> None:
     """Make stock nbgrader release and mark this course as `autograder` does."""
-    os.environ[SECRET_VARIABLE] = course_secret(Path(config_file).resolve().parent)
+    folder = Path(config_file).resolve().parent
+    os.environ[SECRET_VARIABLE] = course_secret(folder)
     stock = GenerateAssignment.preprocessors.default()
     config.GenerateAssignment.preprocessors = [
         ClearToPlaceholders if step is ClearSolutions else step for step in stock
     ]
-    config.HTMLExporter.preprocessors = [EscapeNames]
+    if "nbgrader.server_extensions.formgrader" in sys.modules:  # only Jupyter's server has it
+        from autograder.teach.formgrader import adopt
+
+        adopt(config, folder)
 
 
 class ClearToPlaceholders(ClearSolutions):  # type: ignore[misc]
@@ -35,13 +38,3 @@ class ClearToPlaceholders(ClearSolutions):  # type: ignore[misc]
         if PLACEHOLDER.search(cell.source):
             cell.source = TOP_LEVEL_STUB.sub("", cell.source)
         return cell, resources
-
-
-class EscapeNames(Preprocessor):
-    """The formgrader's marking page writes a student's name into its HTML as it is."""
-
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        for key in ("student", "first_name", "last_name", "notebook_path"):
-            if isinstance(resources.get(key), str):
-                resources[key] = escape(resources[key])
-        return nb, resources
