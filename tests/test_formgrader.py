@@ -11,7 +11,7 @@ from test_prose import expect_rich_work, hand_in_rich_work
 CONFIG = "from autograder.teach.hooks import configure\nconfigure(get_config(), __file__)\n"
 MATHJAX = "MathJax = {Hub: {Config() {}, Queue() {}, Startup: {signal: {Interest() {}}}}}"
 IDS = ["o'brien", "a&amp;b", 'x"+evil()+"', "<img src=x onerror=evil()>#?%41"]
-SLOW = 120_000
+SLOW = 120_000  # ms; on a busy machine, a first request or a command takes long
 
 
 @pytest.fixture
@@ -32,11 +32,12 @@ def visiting(course, browser):
             lambda url: "//127.0.0.1:" not in url,
             lambda route: route.fulfill(body=MATHJAX, content_type="text/javascript"),
         )
+        context.set_default_timeout(SLOW)
         page = context.new_page()
         page.on("pageerror", faults.append)
 
         def visit(path, query=""):
-            page.goto(address(path) + query, timeout=SLOW)
+            page.goto(address(path) + query)
             return page
 
         yield visit
@@ -46,7 +47,7 @@ def visiting(course, browser):
 def press(page, button, row=""):
     """The text of the dialog that a button in the table leads to."""
     page.locator("#main-table tr", has_text=row).locator(f".{button} a").click()
-    return page.locator(".modal").text_content(timeout=SLOW)
+    return page.locator(".modal").text_content()
 
 
 def test_the_buttons_run_our_commands(course, browser):
