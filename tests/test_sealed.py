@@ -10,6 +10,7 @@ from autograder.checks.local import LocalLink
 from autograder.checks.proxy import Student
 from autograder.errors import Refusal
 from autograder.marking.loading import load_checks
+from autograder.notebooks.files import read_files
 from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
 from autograder.teach.release import leaks, release
@@ -118,6 +119,16 @@ def test_the_grader_runs_every_stage_and_gives_the_code_to_nobody(released, grad
         "from checks import check\nclip = check.exercises['clip'].reference",
     ):
         assert grader(book(theft)).total == 0
+
+
+def test_stock_nbgrader_seals_them_too(released, tmp_path):
+    run("autograder", "init", tmp_path)
+    make(tmp_path)
+    run("nbgrader", "generate_assignment", "ps", cwd=tmp_path)
+    theirs, ours = (
+        read_files(root / "release/ps", ["*.ipynb"]) for root in (tmp_path, released[0])
+    )
+    assert theirs == ours
 
 
 def test_a_driver_cannot_carry_a_reference_in(tmp_path, grader_for):

@@ -144,9 +144,9 @@ def _likenesses(assignment: Assignment, marked: list[Standing]) -> list[Likeness
         for standing in marked:
             student, stamp = standing.student.id, standing.record.stamp
             notebook = executed(assignment.course, assignment.name, student, template.name, stamp)
-            for cell in cells_of(notebook) if notebook and standing.score is not None else []:
-                if cell.grade_id in questions:
-                    questions[cell.grade_id].add(student, cell.source)
+            for cell in notebook["cells"] if notebook and standing.score is not None else []:
+                if question := questions.get(dig(cell, "metadata", "nbgrader", "grade_id")):
+                    question.add(student, dig(cell, "metadata", "feedback", "source") or "")
         found += (likeness for question in questions.values() for likeness in question.likenesses())
     return sorted(found, key=lambda likeness: (-likeness.share, len(likeness.students)))
 

@@ -47,7 +47,7 @@ def sync(db: Session, assignment: Assignment) -> Any:
 def _adopt(db: Session, assignment: Assignment, student: str) -> None:
     """Note the answers that stock nbgrader graded, to tell later whether they have changed."""
     record = record_of(db, assignment.name, student)
-    if record.stamp or record.answers:
+    if record.outcomes or record.answers:
         return
     folder = assignment.course.path("autograded", assignment.name, student)
     for template in assignment.templates:
