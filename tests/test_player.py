@@ -8,8 +8,8 @@ from helpers import write
 from PIL import Image as Bitmap
 from playwright.sync_api import expect
 
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Image, Line, Rect, Text
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Image, Line, Rect, Text
 
 MARKUP = '</script><img src="x" onerror="alert(1)">$\\x$'
 REPLAY = Replay(

@@ -129,7 +129,7 @@ def test_the_graders_environment_and_home_are_out_of_reach(
 
 def test_a_course_that_is_the_checkout_stays_private(unit_one):
     with unit_one.launcher.session({}, 0) as session:
-        assert session.run("own", source="import course.views.style").error is None
+        assert session.run("own", source="import course.views.drawing.style").error is None
         for name in ("assignments/source/01-tlu/01-tlu.ipynb", "assignments/mistakes/01-tlu.toml"):
             assert (
                 session.run("own", source=f"open({str(ROOT / name)!r})").error.kind

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from course import site
 from course.cli import main
 from course.cli.demos import demo
-from course.views.page import png
+from course.views.drawing.page import png
 
 PHONE, PROJECTOR = {"width": 375, "height": 700}, {"width": 1920, "height": 1080}
 PROSE = """() => {

@@ -23,7 +23,7 @@ from course.views.live.playground import Choice, Slider
 from course.views.robot import Board
 
 CELLS = {
-    "Breeder": "from course.evolution import Breeding; from course.views.breeder import Breeder\n"
+    "Breeder": "from course.evolution import Breeding; from course.views.live.breeder import Breeder\n"
     "Breeder(Breeding(colour=True, seed=1))",
     **{name: f"from course.views.live import {name}\n{name}()" for name in live.__all__},
 }

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from course.cli.demos import demo_command
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 
 @demo_command

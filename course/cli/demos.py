@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from autograder.errors import Refusal
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 A_NEW_FILE = click.Path(dir_okay=False, path_type=Path)

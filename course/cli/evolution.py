@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from course.cli.demos import A_FILE, demo_command
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 
 @demo_command

@@ -6,7 +6,7 @@ import click
 
 from autograder.errors import Refusal
 from course.cli.demos import A_FILE, demo_command
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 
 @demo_command

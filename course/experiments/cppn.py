@@ -5,22 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
+from course import views
 from course.evolution import load_genome, paint, sine_and_exponential
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.results import Row, verdict
 
 
 def demo(file: Path | None, size: int) -> Demo:
     genome = load_genome(file) if file else sine_and_exponential()
     pixels = paint(genome, size)
-
-    def view() -> View:
-        from course.views.cppn import Painting
-
-        return Painting(genome, pixels)
-
     figures = {"size": size, "sum": int(pixels.sum()), "links": len(genome.enabled)}
-    return Demo(figures, f"{genome} at {size} × {size}", view)
+    summary = f"{genome} at {size} × {size}"
+    return Demo(figures, summary, lambda: views.cppn.Painting(genome, pixels))
 
 
 def reproduce() -> Iterator[Row]:

@@ -22,7 +22,7 @@ from course.culture import (
     optima,
     sweep,
 )
-from course.experiments.demo import Demo, View
+from course.experiments import Demo, View
 from course.experiments.results import Row, spread, verdict
 
 SOURCE = "Gabora 1995, 2008"
@@ -35,7 +35,7 @@ def demo(settings: Settings, runs: int, iterations: int, seed: int) -> Demo:
     fitness, diversity = history.mean_fitness.mean(axis=0), history.diversity.mean(axis=0)
 
     def view() -> View:
-        from course.views.society import MAX_ITERATIONS, watch
+        from course.views.society.watching import MAX_ITERATIONS, watch
 
         return watch(Society(settings, seed=seed), min(iterations, MAX_ITERATIONS), beside=history)
 

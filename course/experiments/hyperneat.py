@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from tqdm import tqdm, trange
 
+from course import views
 from course.evolution import Run, search
 from course.evolution.boxes import SOLVED, attempt, boxes_task, draw_trials
 from course.evolution.hyperneat import HYPERNEAT_SETTINGS
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.neat import figures_of
 from course.experiments.results import Row, spread, verdict
 
@@ -24,14 +25,9 @@ def experiment(seed: int, progress: Callable[[int], object]) -> tuple[Run, dict[
 def demo(seed: int) -> Demo:
     with tqdm(total=BUDGET, leave=False, disable=None, unit=" CPPNs") as bar:
         run, scores = experiment(seed, bar.update)
-
-    def view() -> View:
-        from course.views.hyperneat import replay_boxes
-
-        return replay_boxes(run.champion, SIZES, seed)
-
     listed = ", ".join(f"{score:.1%} at {size} × {size}" for size, score in scores.items())
-    return Demo(figures_of(run) | {"scores": scores}, f"Boxes: {run}. {listed}", view)
+    figures, summary = figures_of(run) | {"scores": scores}, f"Boxes: {run}. {listed}"
+    return Demo(figures, summary, lambda: views.hyperneat.replay_boxes(run.champion, SIZES, seed))
 
 
 def reproduce() -> Iterator[Row]:

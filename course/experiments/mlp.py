@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from course.experiments.demo import Demo, View
+from course import views
+from course.experiments import Demo, View
 from course.experiments.results import NILSSON, Row, verdict
 from course.networks import problems
 from course.networks.mlp import MLP
@@ -26,10 +27,8 @@ def demo(
         return net, net.train(X, d, epochs or usual_epochs, batch)
 
     def view() -> View:
-        from course.views.mlp import mlp_replay
-
         net, training = start()
-        return mlp_replay(net, X, d, training)
+        return views.mlp.mlp_replay(net, X, d, training)
 
     net, training = start()
     done = max(training)

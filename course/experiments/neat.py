@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from tqdm import trange
 
+from course import views
 from course.evolution import XOR, Run, Settings, search
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.results import Row, spread, verdict
 
 PAPER = "Stanley and Miikkulainen 2002"
@@ -20,13 +21,8 @@ def figures_of(run: Run) -> dict[str, object]:
 
 def demo(seed: int) -> Demo:
     run = search(XOR, Settings(), BUDGET, seed)
-
-    def view() -> View:
-        from course.views.neat import replay_run
-
-        return replay_run(run)
-
-    return Demo(figures_of(run), f"XOR: {run}, by {run.champion}", view)
+    summary = f"XOR: {run}, by {run.champion}"
+    return Demo(figures_of(run), summary, lambda: views.neat.replay_run(run))
 
 
 def reproduce() -> Iterator[Row]:

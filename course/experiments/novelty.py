@@ -5,8 +5,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from course import views
 from course.evolution import MAZE_SETTINGS, MAZES, Maze, Novelty, Run, closeness, maze_task, search
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.neat import figures_of
 from course.experiments.results import Row, spread
 
@@ -22,14 +23,9 @@ def explore(maze: Maze, kind: str, evaluations: int, seed: int) -> Run:
 def demo(file: Path | None, kind: str, evaluations: int, seed: int) -> Demo:
     maze, kinds = Maze.read(file) if file else MAZES["hook"], BOTH if kind == "both" else (kind,)
     runs = {name: explore(maze, name, evaluations, seed) for name in kinds}
-
-    def view() -> View:
-        from course.views.novelty import replay_search
-
-        return replay_search(maze, **runs)
-
     figures = figures_of(runs[kinds[0]]) | {name: figures_of(run) for name, run in runs.items()}
-    return Demo(figures, "\n".join(f"{name}: {run}" for name, run in runs.items()), view)
+    summary = "\n".join(f"{name}: {run}" for name, run in runs.items())
+    return Demo(figures, summary, lambda: views.novelty.replay_search(maze, **runs))
 
 
 def reproduce() -> Iterator[Row]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from course.experiments.demo import Demo, View
+from course.experiments import Demo, View
 from course.experiments.results import NILSSON, Row, verdict
 from course.networks import TLU, BooleanFunction, all_inputs, perceptron, problems, separate
 from course.networks.training_file import read_examples

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from course import views
 from course.agents import mazes, robots
 from course.agents.boundary import first_fault
 from course.agents.elman_robot import ElmanRobot, taught_network
@@ -13,7 +14,7 @@ from course.agents.grid import Maze
 from course.agents.iconic import Iconic
 from course.agents.productions import ProductionSystem
 from course.agents.simulation import Robot, simulate
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.results import NILSSON, TUTORIAL, Row, verdict
 
 AGENTS: dict[str, tuple[Callable[[int], Robot], Maze]] = {  # from a seed; with a maze that suits it
@@ -31,12 +32,6 @@ def demo(path: Path | None, agent: str, seed: int) -> Demo:
     make, usual = AGENTS[agent]
     maze = Maze.read(path) if path else usual
     run = simulate(maze, make(seed))
-
-    def view() -> View:
-        from course.views.robot import robot_replay
-
-        return robot_replay(run)
-
     tight = maze.tight_cells
     figures = {"steps": len(run.steps), "dots_left": run.dots_left, "outcome": run.outcome}
     warning = ""
@@ -45,7 +40,8 @@ def demo(path: Path | None, agent: str, seed: int) -> Demo:
             f"Warning: tight spaces, which can trap a boundary follower: {len(tight)} cells, "
             f"first at column {tight[0][0] + 1}, row {tight[0][1] + 1}."
         )
-    return Demo(figures | {"tight_cells": tight}, repr(run), view, warning)
+    found = figures | {"tight_cells": tight}
+    return Demo(found, repr(run), lambda: views.robot.robot_replay(run), warning)
 
 
 def unseen_rooms(count: int) -> list[Maze]:

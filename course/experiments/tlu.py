@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from course.experiments.demo import Demo, View
+from course import views
+from course.experiments import Demo
 from course.experiments.results import TUTORIAL, Row, verdict
 from course.networks import TLU, BooleanFunction, all_inputs, network_for, separate
 
@@ -13,14 +14,8 @@ def demo(weights: Sequence[float], threshold: float) -> Demo:
     unit = TLU(weights, threshold)
     f = BooleanFunction.of(unit)
     formula = f.formula()
-
-    def view() -> View:
-        from course.views.tlu import draw_unit
-
-        return draw_unit(unit)
-
     figures = {"true_rows": list(f.true_rows), "formula": formula}
-    return Demo(figures, f"{unit} computes {formula}", view)
+    return Demo(figures, f"{unit} computes {formula}", lambda: views.tlu.draw_unit(unit))
 
 
 def count_threshold_functions(n: int) -> int:

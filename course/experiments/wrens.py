@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from course import views
 from course.agents.wrens import live
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.results import Row, spread, verdict
 from course.networks.srn import SRN, Forgetful
 
@@ -15,15 +16,9 @@ HOMEWORK = "Indiana University, homework 5, 2009"
 
 def demo(steps: int, context: bool, seed: int) -> Demo:
     life = live(steps, network=SRN if context else Forgetful, seed=seed)
-
-    def view() -> View:
-        from course.views.wrens import wrens_replay
-
-        return wrens_replay(life)
-
     error = life.mean_error()
     figures = {"mean_error": None if math.isnan(error) else error, "trials": life.trials}
-    return Demo(figures, repr(life), view)
+    return Demo(figures, repr(life), lambda: views.wrens.wrens_replay(life))
 
 
 def reproduce(seeds: int = 20) -> Iterator[Row]:

@@ -2,28 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image as Bitmap
 
 from course.evolution import Genome, Network, paint
 from course.evolution.pictures import Pixels, coordinates
-from course.views.chart import shade
-from course.views.genome import columns, graph
-from course.views.page import Bundle, bundle, image, page
-from course.views.replay import Frame, Replay
-from course.views.shapes import Image, Shape, Text
-
-
-class Still:
-    """Shapes that do not move. In a notebook they show as a picture, with `alt` beneath it."""
-
-    def __init__(self, alt: str, shapes: Sequence[Shape], width: int, height: int) -> None:
-        self.alt, self.bitmap = alt, Replay(alt, shapes, [Frame(alt)], width, height).still()
-
-    def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        return bundle(self.bitmap, self.alt)
+from course.views.drawing.chart import shade
+from course.views.drawing.page import image, page
+from course.views.drawing.replay import Still
+from course.views.drawing.shapes import Image, Shape, Text
+from course.views.neat import columns, graph
 
 
 def _tile(x: float, y: float, side: float, pixels: Pixels) -> Image:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from course.networks.boolean import all_inputs, row_name
-from course.views.picture import Picture
-from course.views.style import FAINT, FONT_SIZE, POSITIVE
+from course.views.drawing.picture import Picture
+from course.views.drawing.style import FAINT, FONT_SIZE, POSITIVE
 
 # For each segment: where it starts and ends, and the digits that light it.
 SEGMENTS = {

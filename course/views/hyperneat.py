@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from course.evolution import Genome
 from course.evolution.boxes import attempt, draw_trials
 from course.evolution.hyperneat import MAX_WEIGHT, pattern_of, query, sheet
-from course.views.chart import shade
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Image, Rect, Shape, Text
-from course.views.style import INK, QUIET, WHITE
+from course.views.drawing.chart import shade
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Image, Rect, Shape, Text
+from course.views.drawing.style import INK, QUIET, WHITE
 
 SIDE, SHOWN = 180, 12
 TITLES = ("the input", "weights into the ringed node", "the output sheet")

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from course.networks.activations import Array
 from course.networks.mlp import MLP
-from course.views.chart import Chart, example, link, shade
-from course.views.replay import Frame, Replay
-from course.views.shapes import Group, Image, Point, Rect, Shape, Text
-from course.views.style import INK, WRONG
+from course.views.drawing.chart import Chart, example, link, shade
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Group, Image, Point, Rect, Shape, Text
+from course.views.drawing.style import INK, WRONG
 
 MAX_DRAWN = 12  # of a layer's units
 PIXELS, TILE_STEP = 60, 3  # a hidden unit's picture takes every third pixel of the output's

@@ -1,16 +1,76 @@
-"""A NEAT run: its species, its scores and its champion."""
+"""A genome's graph, and a NEAT run: its species, its scores and its champion."""
+
+from collections.abc import Mapping
+from math import copysign
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from course.evolution import Genome, Run
-from course.views.chart import Chart
-from course.views.cppn import Still
-from course.views.genome import graph
-from course.views.replay import Frame, Replay
-from course.views.shapes import Group, Line, Shape, Text, path
-from course.views.style import INK, POSITIVE, QUIET, WHITE
+from course.views.drawing.chart import Chart, link
+from course.views.drawing.replay import Frame, Replay, Still
+from course.views.drawing.shapes import (
+    Circle,
+    Group,
+    Image,
+    Line,
+    Point,
+    Rect,
+    Shape,
+    Text,
+    arrow,
+    path,
+)
+from course.views.drawing.style import FAINT, INK, POSITIVE, QUIET, WHITE
 
+FEW_LINKS = 30
 BANDS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
+
+
+def columns(genome: Genome) -> list[list[int]]:
+    """Inputs, then hidden nodes by depth, then outputs."""
+    hidden = genome.hidden
+    layers = [hidden] if genome.recurrent else genome.layers()
+    middle = ([node for node in layer if node in hidden] for layer in layers)
+    return [list(genome.given), *filter(None, middle), list(genome.output_nodes)]
+
+
+def graph(
+    genome: Genome, width: float, height: float, pictures: Mapping[int, ArrayLike] | None = None
+) -> list[Shape]:
+    """Blue links are positive, orange ones negative, and dashed ones disabled."""
+    grid = columns(genome)
+    room = min(width / len(grid), height / max(map(len, grid)))
+    r, size = min(0.3 * room, 42 if pictures else 14), min(16, max(7, room / 5))
+    at: dict[int, Point] = {}
+    for i, column in enumerate(grid):
+        lift = 0.12 * (-1) ** i * (0 < i < len(grid) - 1)  # so that links miss the nodes between
+        for j, node in enumerate(column):
+            at[node] = width * (i + 0.5) / len(grid), height * (j + 0.47 + lift) / len(column)
+    links: list[Shape] = []
+    for source, target, weight, enabled in genome.links.values():
+        (x, y), (x2, y2) = at[source], at[target]
+        line = link((x + r, y), (x2 - r, y2), weight / 4 + copysign(0.2, weight))
+        if not enabled:
+            links.append(Line(line.points, "#bbbbbb", 1, dashed=True))
+        elif source == target:
+            links.append(Circle(x, y - r, 0.8 * r, edge=line.edge, line=line.line))
+        else:
+            backward = x2 <= x
+            links.append(arrow(line.points[0], line.points[1], line.edge, 2) if backward else line)
+    shapes: list[Shape] = []
+    names = dict(enumerate(["bias", *genome.inputs, *genome.outputs]))
+    for node, (x, y) in at.items():
+        function = genome.functions.get(node, "") if pictures else ""
+        if pictures:
+            shapes.append(Image.of(x - r, y - r, 2 * r, 2 * r, pictures[node]))
+            shapes.append(Rect(x - r, y - r, 2 * r, 2 * r, edge=QUIET))
+        else:
+            shapes.append(Circle(x, y, r, FAINT if node in genome.given else WHITE, INK, 2))
+        text = ": ".join(filter(None, [names.get(node), function]))
+        shapes.append(Text(x, y + r + 0.8 * size, text, size, align="middle"))
+    # A link that goes behind a node seems to end there, but many in front would hide the nodes.
+    return shapes + links if len(links) <= FEW_LINKS else links + shapes
 
 
 def draw_genome(genome: Genome) -> Still:

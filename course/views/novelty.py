@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 
 from course.evolution import Maze, Run
 from course.evolution.genome import Array
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Line, Shape, Text, path
-from course.views.style import GREEN, INK, POSITIVE, WHITE, WRONG
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Line, Shape, Text, path
+from course.views.drawing.style import GREEN, INK, POSITIVE, WHITE, WRONG
 
 PANEL, MARGIN, TOP = 480, 25, 70
 

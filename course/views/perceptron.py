@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from course.networks.activations import Array
 from course.networks.perceptron import Update
 from course.networks.tlu import augment, reaches
-from course.views import style
-from course.views.chart import Chart, example
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, path
-from course.views.style import INK, NEGATIVE, POSITIVE, QUIET, WRONG, number
+from course.views.drawing import style
+from course.views.drawing.chart import Chart, example
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, path
+from course.views.drawing.style import INK, NEGATIVE, POSITIVE, QUIET, WRONG, number
 
 MAX_POINTS, MAX_FRAMES, MAX_BARS = 200, 300, 40
 

@@ -6,11 +6,11 @@ from itertools import groupby
 
 from course.agents.grid import MOVES, SENSORS, Cell, Maze, beside
 from course.agents.simulation import Decision, Run
-from course.views import style
-from course.views.chart import unit
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Point, Rect, Shape, Text, arrow
-from course.views.style import FAINT, INK, NEGATIVE, POSITIVE, QUIET, WHITE, WRONG
+from course.views.drawing import style
+from course.views.drawing.chart import unit
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Point, Rect, Shape, Text, arrow
+from course.views.drawing.style import FAINT, INK, NEGATIVE, POSITIVE, QUIET, WHITE, WRONG
 
 WALL, FOG = "#3b4252", "#ffffffc8"
 PANEL = 610  # where the robot's mind is shown

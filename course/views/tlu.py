@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from course.networks import TLU, BooleanFunction, TwoLayerNetwork, all_inputs
 from course.networks.boolean import row_name
-from course.views import style
-from course.views.picture import Picture, label
-from course.views.style import FONT_SIZE, INK, NEGATIVE, POSITIVE, number
+from course.views.drawing import style
+from course.views.drawing.picture import Picture, label
+from course.views.drawing.style import FONT_SIZE, INK, NEGATIVE, POSITIVE, number
 
 EDGE = 0.5  # the margin round the unit square
 MAX_TABLE_ROWS = 16

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from course.networks.clustering import Tree
-from course.views import style
-from course.views.picture import Picture, label
+from course.views.drawing import style
+from course.views.drawing.picture import Picture, label
 
 
 def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:

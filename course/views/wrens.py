@@ -7,12 +7,12 @@ import numpy as np
 
 from course.agents.wrens import FEMALES, MALES, SIZE, SOUNDS, WINDOW, Life, one_hot
 from course.networks.activations import Array
-from course.views import style
-from course.views.chart import Chart, unit
-from course.views.picture import Picture, label
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, arrow, path
-from course.views.style import GREEN, INK, PURPLE, QUIET, WHITE, WRONG
+from course.views.drawing import style
+from course.views.drawing.chart import Chart, unit
+from course.views.drawing.picture import Picture, label
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, arrow, path
+from course.views.drawing.style import GREEN, INK, PURPLE, QUIET, WHITE, WRONG
 
 SENSES = "show senses"
 FIELD = 25, 45  # the world's top left corner

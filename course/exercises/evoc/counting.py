@@ -13,7 +13,7 @@ from course.exercises.evoc.actions import Action, an_action, check
 
 
 def draw_pose(_: object, action: Action) -> Any:
-    from course.views.poses import draw_poses
+    from course.views.society.poses import draw_poses
 
     return draw_poses([action])
 

@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from course.networks import problems
 from course.networks.mlp import MLP
+from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Choice, Controls, Playground, Slider
 from course.views.mlp import MAX_DRAWN, mlp_replay
-from course.views.replay import Replay
 
 PROBLEMS = {"ring": problems.ring(), "spirals": problems.spirals(), "xor": problems.xor()}
 LAYERS = ("first", "second", "third")

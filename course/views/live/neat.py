@@ -3,9 +3,9 @@
 from typing import ClassVar
 
 from course.evolution import XOR, Settings, search
+from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Controls, Playground, Slider
 from course.views.neat import replay_run
-from course.views.replay import Replay
 
 GENERATIONS = 60
 

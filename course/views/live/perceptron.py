@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from course.networks import perceptron, problems
+from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Choice, Controls, Playground
 from course.views.perceptron import main_chart, perceptron_replay
-from course.views.replay import Replay
 
 PLANE = main_chart((-1.5, 1.5), (-1.5, 1.5))
 PENS = {"a blue point (1)": 1, "an orange point (0)": 0, "the eraser": None}

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import anywidget
 import traitlets
 
-from course.views.replay import PLAYER, Replay
+from course.views.drawing.replay import PLAYER, Replay
 
 
 class Slider(NamedTuple):

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from course.agents import mazes, robots
 from course.agents.simulation import simulate
+from course.views.drawing.replay import Replay
 from course.views.live.playground import Choice, Controls, Playground, TextBox
-from course.views.replay import Replay
 from course.views.robot import Board, robot_replay
 
 MAZES = {"hall": mazes.HALL, "pillar": mazes.PILLAR, "corridors": mazes.CORRIDORS}

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from course.culture import Settings, Society, sweep
 from course.culture.needs import NEEDS
+from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Choice, Controls, Playground, Slider, Switch
-from course.views.replay import Replay
 from course.views.society import watch
 
 ITERATIONS, RUNS = 25, 10

@@ -3,12 +3,12 @@
 from typing import ClassVar
 
 from course.networks import TLU, BooleanFunction, all_inputs
-from course.views.chart import Chart, example
+from course.views.drawing.chart import Chart, example
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Shape, Text, arrow
+from course.views.drawing.style import INK, PURPLE, WRONG, number
 from course.views.live.playground import Choice, Controls, Playground, Slider
 from course.views.perceptron import half_plane
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Shape, Text, arrow
-from course.views.style import INK, PURPLE, WRONG, number
 
 GOALS = {"AND": "0001", "OR": "0111", "NAND": "1110", "x1 but not x2": "0010", "XOR": "0110"}
 PLANE = Chart(60, 35, 440, 440, (-2.2, 2.2), (-2.2, 2.2))

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from course.agents.wrens import SONGS, live
 from course.networks.srn import SRN, Forgetful
+from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Controls, Playground, Slider, Switch, TextBox
-from course.views.replay import Replay
 from course.views.wrens import wrens_replay
 
 MAX_SOUNDS = 12

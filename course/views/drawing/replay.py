@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from PIL import Image as Bitmap
 
-from course.views.page import address, image, page
-from course.views.raster import Raster, to_bitmap
-from course.views.shapes import Group, Image, Shape, Text
+from course.views.drawing.page import Bundle, address, bundle, image, page
+from course.views.drawing.raster import Raster, to_bitmap
+from course.views.drawing.shapes import Group, Image, Shape, Text
 
 PLAYER = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
 CAPTION_HEIGHT = 40
@@ -125,6 +125,16 @@ class Replay:
         }
         drawing = {"stage": each(self.stage), "frames": frames, "shapes": table}
         return plain | drawing | {"switches": dict(self.switches), "poster": self.poster}
+
+
+class Still:
+    """Shapes that do not move. In a notebook they show as a picture, with `alt` beneath it."""
+
+    def __init__(self, alt: str, shapes: Sequence[Shape], width: int, height: int) -> None:
+        self.alt, self.bitmap = alt, Replay(alt, shapes, [Frame(alt)], width, height).still()
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(self.bitmap, self.alt)
 
 
 def _rounded(value: Any) -> Any:

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image as Bitmap
 
-from course.views.shapes import Circle, Group, Image, Line, Rect, Shape, Text
+from course.views.drawing.shapes import Circle, Group, Image, Line, Rect, Shape, Text
 
 ALIGNMENT = {"start": 0, "middle": 0.5, "end": 1}
 BASELINE = 0.35  # how far below the middle of a line of text its baseline is, in font sizes

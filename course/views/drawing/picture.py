@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image as Bitmap
 
-from course.views.page import Bundle, bundle, image, page
-from course.views.style import FONT_SIZE
+from course.views.drawing.page import Bundle, bundle, image, page
+from course.views.drawing.style import FONT_SIZE
 
 
 class Picture(Figure):

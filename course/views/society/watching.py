@@ -9,11 +9,11 @@ from course.culture import NODES, PARTS, History, Society, band, describe
 from course.culture.network import INSTANCES
 from course.culture.settings import require_count
 from course.culture.world import regions
-from course.views.chart import Chart, link, unit
-from course.views.poses import figure
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, path
-from course.views.style import FAINT, GREEN, INK, PURPLE, QUIET, WHITE, WRONG
+from course.views.drawing.chart import Chart, link, unit
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, path
+from course.views.drawing.style import FAINT, GREEN, INK, PURPLE, QUIET, WHITE, WRONG
+from course.views.society.poses import figure
 
 MAX_SIDE, MAX_ITERATIONS = 30, 200
 GRID_X, GRID_Y, GRID = 15, 45, 470

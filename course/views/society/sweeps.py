@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from course.culture import History, band
-from course.views.picture import Picture, label
-from course.views.style import DASHES, FONT_SIZE, SERIES
+from course.views.drawing.picture import Picture, label
+from course.views.drawing.style import DASHES, FONT_SIZE, SERIES
 
 MAX_LINES = 12
 

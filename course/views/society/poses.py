@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.culture import describe
-from course.views.picture import Picture
-from course.views.raster import Raster
-from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, path
-from course.views.style import NEGATIVE, POSITIVE, QUIET, WHITE
+from course.views.drawing.picture import Picture
+from course.views.drawing.raster import Raster
+from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, path
+from course.views.drawing.style import NEGATIVE, POSITIVE, QUIET, WHITE
 
 COLOURS = {-1: NEGATIVE, 0: QUIET, 1: POSITIVE}
 IN_A_ROW, MAX_POSES = 8, 64

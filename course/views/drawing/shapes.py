@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.views.style import INK
+from course.views.drawing.style import INK
 
 type Point = tuple[float, float]
 

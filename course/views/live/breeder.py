@@ -10,7 +10,7 @@ from PIL import Image as Bitmap
 
 from course.evolution import Breeding, Genome, paint, save_genome
 from course.views.cppn import gallery
-from course.views.page import address
+from course.views.drawing.page import address
 
 ANCESTORS, SAVED_SIZE = 12, 1024
 

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-from course.views.shapes import Circle, Image, Line, Point, Rect, Shape, Text, path
-from course.views.style import INK, NEGATIVE, POSITIVE, QUIET, WHITE, number
+from course.views.drawing.shapes import Circle, Image, Line, Point, Rect, Shape, Text, path
+from course.views.drawing.style import INK, NEGATIVE, POSITIVE, QUIET, WHITE, number
 
 
 def shade(values: ArrayLike) -> NDArray[np.uint8]:

@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.views.picture import Picture, label
-from course.views.style import DASHES, FONT_SIZE, SERIES
+from course.views.drawing.picture import Picture, label
+from course.views.drawing.style import DASHES, FONT_SIZE, SERIES
 
 
 def draw_curves(

@@ -1,0 +1,7 @@
+"""Pictures of EVOC: a society as it runs, its agents' poses, and the results of a sweep."""
+
+from course.views.society.poses import draw_poses
+from course.views.society.sweeps import draw_effect, draw_histories
+from course.views.society.watching import watch
+
+__all__ = ["draw_effect", "draw_histories", "draw_poses", "watch"]
