@@ -40,7 +40,7 @@ def race(runs, iterations, repeats):
     for seed in range(repeats):
         slow, results = timed(partial(in_mesa, runs, iterations, seed))
         theirs += results
-        fast, _ = timed(partial(sweep, runs=runs, iterations=iterations, seed=seed, progress=False))
+        fast, _ = timed(partial(sweep, runs=runs, iterations=iterations, seed=seed))
         ratios.append(slow / fast)
         print(f"Mesa {mesa.__version__} {slow:.2f} s, ours {fast:.3f} s: {ratios[-1]:.1f} times")
     print(f"Median: {np.median(ratios):.1f} times faster\n")

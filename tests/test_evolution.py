@@ -17,10 +17,11 @@ from PIL import Image
 from course import evolution as evo
 from course.cli import main
 from course.evolution import boxes, hyperneat, robot
-from course.evolution.cohort import members
+from course.evolution.batching.walls import Walls
 from course.evolution.genome import minimal
+from course.evolution.neat.cohort import members
+from course.evolution.neat.offspring import Nursery
 from course.evolution.novelty import novelty
-from course.evolution.offspring import Nursery
 from course.evolution.operators import distance
 from course.evolution.pictures import to_pixels
 from course.views.hyperneat import replay_boxes
@@ -219,7 +220,7 @@ def test_rangefinders_agree_with_solving_for_each_crossing():
     maze, rng = evo.MAZES["hook"], np.random.default_rng(0)
     p, facing = rng.uniform(1, 199, (40, 2)) @ [1, 1j], np.exp(1j * rng.uniform(0, 7, 40))
     for at, ahead, seen in zip(
-        p, facing, robot.sense(robot.Walls(maze), 0, p, facing), strict=True
+        p, facing, robot.sense(Walls(maze.walls), 0, p, facing), strict=True
     ):
         for angle, reading in zip(robot.RAYS, seen, strict=False):
             d, hits = ahead * np.exp(1j * math.radians(angle)), [100]

@@ -17,10 +17,10 @@ from course.networks import (
     Contradiction,
     all_inputs,
     augment,
-    formulas,
     network_for,
     separate,
 )
+from course.networks.logic import formulas
 from course.views.tlu import draw_line, draw_network, draw_unit
 
 XOR = BooleanFunction(2, ("01", "10"))

@@ -1,23 +1,20 @@
 """Production systems: an ordered list of rules, of which the first that matches fires."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from course.agents.grid import MOVES
-from course.networks import all_inputs, formulas
-
-MAX_RULES = 300
-ARROW = re.compile(r"→|-+>|=>|:")
+from course.agents.rule_text import Bits, read_rules
+from course.networks import all_inputs
 
 
-class Rule(NamedTuple):
+class Production(NamedTuple):
+    """One rule: condition → action."""
+
     condition: str
     action: str
+    true_on: frozenset[Bits]  # the values of the features that meet the condition
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{self.condition} → {self.action}"
 
 
@@ -36,42 +33,26 @@ class ProductionSystem:
 
     def __init__(self, text: str, n: int, letter: str = "x") -> None:
         self.n, self.letter = n, letter
-        self.rules: list[Rule] = []
-        lines = [line.partition("#")[0].strip() for line in text.splitlines()]
-        if not 0 < sum(map(bool, lines)) <= MAX_RULES:
-            raise ValueError(f"a production system needs from 1 to {MAX_RULES} rules")
-        x, matches = all_inputs(n), []
-        for line in filter(None, lines):
-            *conditions, action = (part.strip() for part in ARROW.split(line))
-            if len(conditions) != 1 or action.lower() not in MOVES:
-                form = f"`condition -> action`, where the action is one of {', '.join(MOVES)}"
-                raise ValueError(f"the rule {line[:60]!r} should read {form}")
-            formula = "1" if conditions[0].lower() in ("else", "otherwise") else conditions[0]
-            try:
-                matches.append(formulas.evaluate(formula, x, letter))
-            except ValueError as error:
-                raise ValueError(f"in the rule {line[:60]!r}, {error}") from error
-            self.rules.append(Rule(conditions[0], action.lower()))
-        # There are few enough combinations of features to settle each one's rule now.
-        self._first = {
-            tuple(row): int(column.argmax())
-            for row, column in zip(x.tolist(), np.transpose(matches), strict=True)
-            if column.any()
-        }
+        self.rules = [Production(*rule) for rule in read_rules(text, n, letter)]
 
     def fired(self, features: Sequence[int]) -> int | None:
         """The number of the first rule that matches, counting from 0."""
         if len(features) != self.n:
             raise ValueError(f"these rules need {self.n} features, but got {len(features)}")
-        return self._first.get(tuple(int(bool(feature)) for feature in features))
+        x = tuple(map(bool, features))
+        for number, rule in enumerate(self.rules):
+            if x in rule.true_on:
+                return number
+        return None
 
     def __call__(self, features: Sequence[int]) -> str | None:
+        """The action of the rule that fires, or None if no rule matches."""
         number = self.fired(features)
         return None if number is None else self.rules[number].action
 
-    def unreachable(self) -> list[Rule]:
+    def unreachable(self) -> list[Production]:
         """The rules that can never fire: whenever one matches, so does an earlier one."""
-        used = set(self._first.values())
+        used = {self.fired(x) for x in all_inputs(self.n).tolist()}
         return [rule for number, rule in enumerate(self.rules) if number not in used]
 
     def __repr__(self) -> str:

@@ -36,6 +36,11 @@ def partners(action: ArrayLike) -> Integers:
     return others
 
 
+def other_positions(position: Integers) -> tuple[Integers, Integers]:
+    """The two positions that a part is not in: the next two round the circle −1, 0, 1."""
+    return (position + 2) % 3 - 1, position % 3 - 1
+
+
 def moving_parts(action: ArrayLike) -> Any:
     """How many parts are not still: 0 to 6."""
     return abs(np.asarray(action)).sum(axis=-1)

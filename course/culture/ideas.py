@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from course.culture.body import Integers, partners
+from course.culture.batching import any_one_of
+from course.culture.body import Integers, other_positions, partners
 from course.culture.network import MOVEMENT, SYMMETRY
 
 UNBIASED = 0.5
@@ -16,26 +17,26 @@ NOBODY = -1
 SEARCHES = ("first", "best", "one")
 
 
+def appeal(position: Integers, partner: Integers, m: Any, s: Any) -> Any:
+    """(m if it is a move, else 1 − m) × (s if it opposes the partner limb, else 1 − s)."""
+    is_a_move, opposes = position != 0, position * partner == -1
+    return np.where(is_a_move, m, 1 - m) * np.where(opposes, s, 1 - s)
+
+
 def invent(action: ArrayLike, biases: ArrayLike, rate: float, rng: Generator) -> Integers:
     """A new idea: each part changes, with chance `rate`, to one of its two other positions.
 
-    With biases (m, s), those two are chosen in proportion to their appeal,
-
-        (m if it is a move, else 1 − m) × (s if it opposes the partner limb, else 1 − s),
-
-    where the partner is as it was in `action`. Shapes (…, 6) and (…, 2) → (…, 6).
+    It picks in proportion to their `appeal`, given the biases (m, s), and the partner limb as it
+    was in `action`. Shapes (…, 6) and (…, 2) → (…, 6).
     """
     idea = np.array(action)
-    changing = np.nonzero(rng.random(idea.shape) < rate)  # which agents, then which parts
-    old, partner = idea[changing], partners(action)[changing]
-    m, s = np.asarray(biases)[changing[:-1]].T
-
-    def appeal(position: Integers) -> Any:
-        return np.where(position != 0, m, 1 - m) * np.where(position * partner == -1, s, 1 - s)
-
-    one, other = (old + 2) % 3 - 1, old % 3 - 1  # the next two round the circle −1, 0, 1
-    draw = rng.random(len(old)) * (appeal(one) + appeal(other))
-    idea[changing] = np.where(draw < appeal(one), one, other)
+    *agents, parts = np.nonzero(rng.random(idea.shape) < rate)  # an entry for each change
+    old, partner = idea[*agents, parts], partners(action)[*agents, parts]
+    m, s = np.asarray(biases)[*agents].T
+    one, other = other_positions(old)
+    for_one, for_other = appeal(one, partner, m, s), appeal(other, partner, m, s)
+    takes_one = rng.random(len(old)) * (for_one + for_other) < for_one
+    idea[*agents, parts] = np.where(takes_one, one, other)
     return idea
 
 
@@ -58,18 +59,16 @@ def imitate(mine: ArrayLike, theirs: ArrayLike, rng: Generator, search: str = "f
     that it cannot see. Returns an index into the k, shape (…).
     """
     fitter = np.asarray(theirs) > np.asarray(mine)[..., None]
-    behind = fitter.any(axis=-1)  # no search can help the others
+    behind = fitter.any(axis=-1)  # only these agents search, since no search can help the others
     theirs, fitter = np.asarray(theirs)[behind], fitter[behind]
-    if search == "first":
-        eligible = fitter
+    if search == "first":  # the first fitter one in a random order is any fitter one
+        found = any_one_of(fitter, rng)
     elif search == "best":
-        eligible = theirs == theirs.max(axis=1, keepdims=True)
+        found = any_one_of(theirs == theirs.max(axis=1, keepdims=True), rng)
     elif search == "one":
-        eligible = theirs > -np.inf
+        found = any_one_of(theirs > -np.inf, rng)
     else:
         raise ValueError(f"search is one of {', '.join(SEARCHES)}, not {search!r}")
-    # The highest ticket in a lottery among the eligible is the first of them in a random order.
-    winner = (eligible + rng.random(eligible.shape)).argmax(axis=1)
     choice = np.full(behind.shape, NOBODY)
-    choice[behind] = np.where(fitter[np.arange(len(winner)), winner], winner, NOBODY)
+    choice[behind] = np.where(fitter[np.arange(len(found)), found], found, NOBODY)
     return choice if choice.ndim else int(choice)

@@ -1,8 +1,10 @@
 """An agent's network: an autoassociator, which learns to give back the action that it is shown.
 
-x = action / 2          six inputs, each −½, 0 or ½
-h = hidden_nodes        six concepts, on fixed links from the inputs
-y = f(W u)              six outputs, where u = (x, h) and W, shape (6, 12), is learnt
+x = action / 2            six inputs, each −½, 0 or ½
+h = hidden_nodes(action)  six concepts, on fixed links from the inputs
+u = (x, h)                all that the outputs see
+y = f(W u)                six outputs; W has shape (6, 12)
+W ← W + c (x − y) uᵀ      the delta rule, until y reads the same as x
 """
 
 from typing import Any
@@ -11,6 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from course.culture.batching import Weights
 from course.culture.body import PARTS, Floats, Integers, moving_parts, opposed_pairs
 
 NODES = ("LEFT", "RIGHT", "ARM", "LEG", "SYMMETRY", "MOVEMENT")
@@ -67,29 +70,27 @@ class Autoassociators:
 
     def outputs(self, action: ArrayLike, h: Floats, who: Any = ...) -> Floats:
         """y = f(W u). Shapes (n, 6) and (n, 6) → (n, 6)."""
-        return f(np.einsum("...ij,...j->...i", self.weights[who], _joined(action, h)))
+        x = np.asarray(action) / 2
+        u = np.concatenate([x, h], axis=-1)
+        return f(np.einsum("...ij,...j->...i", self.weights[who], u))
 
     def learn(self, action: ArrayLike, h: Floats, who: Any = ..., passes: int = PASSES) -> Integers:
-        """The delta rule, W ← W + c (x − y) uᵀ, until each network's output equals its input.
+        """The delta rule, for up to `passes` passes, until each network's output equals its input.
 
         Returns the actions that the networks now give back. Shapes (n, 6) and (n, 6) → (n, 6).
         """
-        W, u, x = self.weights[who], _joined(action, h), np.asarray(action) / 2
-        # u is the same in every pass, so the passes add up to one change, W ← W + δ uᵀ,
-        # and on the way the outputs' sums are (W + δ uᵀ) u = W u + δ |u|².
-        Wu, length2 = np.einsum("...ij,...j->...i", W, u), (u * u).sum(axis=-1, keepdims=True)
-        δ, y = np.zeros_like(Wu), f(Wu)
-        wrong = np.arange(len(x))
+        x, c = np.asarray(action) / 2, LEARNING_RATE
+        W = Weights(self.weights[who], u=np.concatenate([x, h], axis=-1))
+        wrong = np.arange(len(x))  # the networks that are still learning
+        y = f(W.times_u(wrong))
         for _ in range(passes):
             wrong = wrong[(positions(y[wrong]) != 2 * x[wrong]).any(axis=1)]
             if not len(wrong):
                 break
-            δ[wrong] += LEARNING_RATE * (x[wrong] - y[wrong])
-            y[wrong] = f(Wu[wrong] + δ[wrong] * length2[wrong])
-        self.weights[who] = W + δ[..., :, None] * u[..., None, :]
+            W.add_times_u(wrong, c * (x[wrong] - y[wrong]))  # W ← W + c (x − y) uᵀ
+            y[wrong] = f(W.times_u(wrong))  # y = f(W u)
+        self.weights[who] = W.matrices()
         return positions(y)
 
-
-def _joined(action: ArrayLike, h: Floats) -> Floats:
-    """u = (x, h): all that the outputs can see."""
-    return np.concatenate([np.asarray(action) / 2, h], axis=-1)
+    def __repr__(self) -> str:
+        return f"<Autoassociators of {len(self.weights)} agents: 6 inputs, 6 hidden, 6 outputs>"

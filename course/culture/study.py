@@ -1,14 +1,12 @@
 """Many runs of many societies, in one call."""
 
 import math
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from itertools import islice, product
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from course.culture.parts import Part
 from course.culture.results import History, Results
@@ -31,13 +29,14 @@ def sweep(
     iterations: int = ITERATIONS,
     seed: int = 0,
     parts: Mapping[str, Part] | None = None,
-    progress: bool = True,
+    progress: Callable[[int], object] | None = None,
     **varied: Any,
 ) -> Results:
     """Run a society for each combination of the `varied` settings, `runs` times over.
 
     Give each a list of values, or a dict from your own labels to values. Every society starts
     from `seed`, so its results do not depend on the others. `parts` are passed on to `Society`.
+    `progress` is told how many agents have had a turn, after each iteration.
 
     >>> results = sweep(runs=5, iterations=3, invention=[0, 0.5], need=["mating", "tools"])
     >>> [history.name for history in results]  # doctest: +ELLIPSIS
@@ -62,18 +61,18 @@ def sweep(
         )
 
     histories = []
-    with _progress_bar(turns, progress) as bar:
-        for labels, each in societies:
-            rng, at_once = np.random.default_rng(seed), _at_once(each)
-            history = History.blank(labels, each, runs, iterations)
-            for first in range(0, runs, at_once):
-                society = Society(each, min(at_once, runs - first), rng, **(parts or {}))
+    for labels, each in societies:
+        rng, at_once = np.random.default_rng(seed), _at_once(each)
+        history = History.blank(labels, each, runs, iterations)
+        for first in range(0, runs, at_once):
+            society = Society(each, min(at_once, runs - first), rng, **(parts or {}))
+            history.record(society, first)
+            for _ in range(iterations):
+                society.step()
                 history.record(society, first)
-                for _ in range(iterations):
-                    society.step()
-                    history.record(society, first)
-                    bar.update(len(society.actions))
-            histories.append(history)
+                if progress:
+                    progress(len(society.actions))
+        histories.append(history)
     return Results(histories)
 
 
@@ -110,11 +109,3 @@ def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
     if len({str(label) for label, _ in labelled}) < len(labelled):
         raise ValueError(f"two values of {name} look alike: give a dict from labels to values")
     return labelled
-
-
-def _progress_bar(turns: int, wanted: bool) -> tqdm[Any]:
-    """It appears after a second, in a terminal or a notebook. There, stderr would cost marks."""
-    file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    shown = wanted and (file is sys.stdout or file.isatty())
-    options: dict[str, Any] = {"unit": " turns", "unit_scale": True, "delay": 1, "leave": False}
-    return tqdm(total=turns, file=file, disable=not shown, **options)

@@ -4,12 +4,12 @@ from course.evolution.breeding import Breeding
 from course.evolution.files import load_genome, save_genome
 from course.evolution.genome import Genome, wire
 from course.evolution.maze import MAZES, Maze
-from course.evolution.neat import Run, Scores, Task, evolve, search
+from course.evolution.neat.search import Run, Scores, Task, evolve, search
+from course.evolution.neat.settings import Settings
 from course.evolution.network import Network, Networks
 from course.evolution.novelty import MAZE_SETTINGS, Novelty, closeness, maze_task
 from course.evolution.operators import Operators
 from course.evolution.pictures import compose, paint, sine_and_exponential
-from course.evolution.settings import Settings
 from course.evolution.xor import XOR
 
 __all__ = [

@@ -6,7 +6,7 @@ import numpy as np
 
 from course.evolution.genome import Array, Genome
 from course.evolution.hyperneat import INPUTS, OUTPUTS, Query, pattern_of, query, sheet
-from course.evolution.neat import Scores, Task
+from course.evolution.neat.search import Scores, Task
 
 SIDE, TRIALS, FULL_MARKS, SOLVED = 11, 75, 30, 0.95
 LINKS_AT_ONCE = 8_000

@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from course.evolution.genome import Genome, minimal
-from course.evolution.offspring import Nursery
+from course.evolution.neat.offspring import Nursery
+from course.evolution.neat.settings import CPPN_FUNCTIONS, Settings
 from course.evolution.operators import Operators
 from course.evolution.pictures import COLOUR, GREY, INPUTS, require_picture
-from course.evolution.settings import CPPN_FUNCTIONS, Settings
 
 HEAD_START = 12  # rounds of mutation for the first pictures, since minimal ones look alike
 

@@ -7,13 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.evolution.genome import Array, Genome, minimal
-from course.evolution.neat import Task
+from course.evolution.neat.search import Task
+from course.evolution.neat.settings import CPPN_FUNCTIONS, Settings
 from course.evolution.network import Network
-from course.evolution.settings import CPPN_FUNCTIONS, Settings
 
-type Pattern = Callable[
-    [Array, Array, Array, Array], Array
-]  # x1, y1, x2, y2 → a value for each link
+type Pattern = Callable[[Array, Array, Array, Array], Array]  # x1, y1, x2, y2 → a value a link
 type Query = Callable[[Pattern, Array, Array], ArrayLike]
 
 INPUTS, OUTPUTS = ("x1", "y1", "x2", "y2", "dx", "dy"), ("weight",)

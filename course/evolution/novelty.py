@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from course.evolution.genome import Array, Genome
 from course.evolution.maze import Maze
-from course.evolution.neat import Scores, Task
+from course.evolution.neat.search import Scores, Task
+from course.evolution.neat.settings import Settings
 from course.evolution.network import Networks
-from course.evolution.robot import ACTIONS, ARRIVED, SENSES, drive
-from course.evolution.settings import Settings
+from course.evolution.robot import ARRIVED, MOTORS, SENSES, drive
 
 # Both searches use these. No species may stagnate, since novelty falls as the maze fills up.
 MAZE_SETTINGS = Settings(
@@ -80,4 +80,4 @@ def maze_task(maze: Maze, reward: Callable[[Array], Array]) -> Task:
         outing = Outing(paths[-1].copy(), paths[:, misses.argmin()].copy())
         return Scores(reward(outing.ends), misses < ARRIVED, outing)
 
-    return Task(SENSES, ACTIONS, score)
+    return Task(SENSES, MOTORS, score)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course.evolution.genome import Genome
-from course.evolution.neat import Scores, Task
+from course.evolution.neat.search import Scores, Task
 from course.evolution.network import Networks
 
 ROWS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])

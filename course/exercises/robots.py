@@ -18,7 +18,8 @@ from course.agents.grid import MOVES, Maze, is_tight
 from course.agents.productions import ProductionSystem
 from course.agents.simulation import Robot, Run, simulate
 from course.exercises.tlu import as_unit, bits
-from course.networks import TLU, all_inputs, formulas, perceptron
+from course.networks import TLU, all_inputs, perceptron
+from course.networks.logic import formulas
 
 check = Checks()
 type Case = tuple[Any, ...]

@@ -9,15 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Wrong, same
-from course.networks import (
-    TLU,
-    BooleanFunction,
-    TwoLayerNetwork,
-    all_inputs,
-    separability,
-    two_layer,
-)
-from course.networks.boolean import row_name
+from course.networks import TLU, BooleanFunction, TwoLayerNetwork, all_inputs
+from course.networks.logic import separability, two_layer
+from course.networks.logic.boolean import row_name
 from course.networks.tlu import reaches
 
 check = Checks()

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from course.culture import (
     ACTIONS,
@@ -31,7 +32,10 @@ type Score = Callable[[History], Any]  # a number for each run
 
 
 def demo(settings: Settings, runs: int, iterations: int, seed: int) -> Demo:
-    (history,) = sweep(settings, runs=runs, iterations=iterations, seed=seed)
+    turns = runs * iterations * settings.agents
+    with tqdm(total=turns, leave=False, disable=None, unit_scale=True, delay=1) as bar:
+        results = sweep(settings, runs=runs, iterations=iterations, seed=seed, progress=bar.update)
+    (history,) = results
     fitness, diversity = history.mean_fitness.mean(axis=0), history.diversity.mean(axis=0)
 
     def view() -> View:

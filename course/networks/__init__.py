@@ -1,9 +1,9 @@
 """Networks of simple units, in the order that the course teaches them."""
 
-from course.networks.boolean import BooleanFunction, all_inputs
-from course.networks.separability import Contradiction, separate
+from course.networks.logic.boolean import BooleanFunction, all_inputs
+from course.networks.logic.separability import Contradiction, separate
+from course.networks.logic.two_layer import TwoLayerNetwork, detector, network_for
 from course.networks.tlu import TLU, augment
-from course.networks.two_layer import TwoLayerNetwork, detector, network_for
 
 __all__ = [
     "TLU",

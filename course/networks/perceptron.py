@@ -6,18 +6,15 @@ output, 0 or 1; and c is the learning rate.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course.networks.activations import sigmoid
-from course.networks.tlu import TLU, Vector, augment, reaches
+from course.networks.tlu import Vector, augment, reaches
+from course.networks.training import Record, Training, Update
 
 type Rule = Callable[[Vector, Vector, int, float], Vector]
-type Outcome = Literal["converged", "cycling", "diverged", "out of epochs"]
-MAX_HISTORY = 1000
 
 
 def error_correction(w: Vector, x: Vector, d: int, c: float = 1.0) -> Vector:
@@ -45,36 +42,6 @@ RULES: dict[str, tuple[Rule, float]] = {  # each with a rate that suits inputs o
 }
 
 
-class Update(NamedTuple):
-    example: int  # the row that caused it
-    w: Vector  # the weights after it
-
-
-@dataclass(frozen=True, repr=False)
-class Training:
-    unit: TLU
-    outcome: Outcome
-    updates: int
-    epochs: int
-    mistakes: int  # the examples that the final unit gets wrong
-    history: list[Update]  # the first MAX_HISTORY updates
-
-    @property
-    def converged(self) -> bool:
-        return self.outcome == "converged"
-
-    def __repr__(self) -> str:
-        why = {
-            "converged": "Converged",
-            "cycling": "Cycling: the weights came back to earlier values, and always will. Stopped",
-            "diverged": "Diverged: the learning rate is too high. Stopped",
-            "out of epochs": "Not converged. Stopped",
-        }[self.outcome]
-        counts = f"{self.updates} update{'s' * (self.updates != 1)} in "
-        counts += f"{self.epochs} epoch{'s' * (self.epochs != 1)}"
-        return f"{why} after {counts}, with {self.mistakes} wrong.\n{self.unit}"
-
-
 def train(
     X: ArrayLike, d: ArrayLike, rule: Rule = error_correction, c: float = 1.0, epochs: int = 1000
 ) -> Training:
@@ -82,28 +49,21 @@ def train(
 
     X has shape (m, n), and d shape (m,). An epoch is one pass through the examples.
     """
-    examples, labels = augment(X), np.asarray(d)
-    if examples.ndim != 2 or labels.shape != examples.shape[:1] or not set(labels) <= {0, 1}:
+    X, d = augment(X), np.asarray(d)
+    if X.ndim != 2 or d.shape != X.shape[:1] or not set(d) <= {0, 1}:
         raise ValueError("train needs a table of inputs, and a label of 0 or 1 for each row")
-    w, updates, history = np.zeros(examples.shape[1]), 0, list[Update]()
-    seen = {w.tobytes()}
-
-    def result(outcome: Outcome) -> Training:
-        mistakes = int((reaches(w, examples, 0) != labels).sum())
-        return Training(TLU(w[1:], 0 - w[0]), outcome, updates, len(seen), mistakes, history)
-
+    w, epoch = np.zeros(X.shape[1]), 0
+    record = Record(w, X, d)
     while True:
-        for i, (x, label) in enumerate(zip(examples, labels.tolist(), strict=True)):
-            new = np.asarray(rule(w.copy(), x, label, c), dtype=float)
-            if new.tobytes() != w.tobytes():
-                if not abs(new).max() < 1e100:
-                    return result("diverged")
-                w, updates = new, updates + 1
-                history += [Update(i, w)] if updates <= MAX_HISTORY else []
-        if (reaches(w, examples, 0) == labels).all():
-            return result("converged")
-        if w.tobytes() in seen:  # the same start gives the same epoch again
-            return result("cycling")
-        if len(seen) >= epochs:
-            return result("out of epochs")
-        seen.add(w.tobytes())
+        epoch += 1
+        for i, (x, label) in enumerate(zip(X, d.tolist(), strict=True)):
+            w = np.asarray(rule(w.copy(), x, label, c), dtype=float)  # a rule may change its copy
+            record.note(Update(i, w))
+            if record.diverged:
+                return record.report("diverged", epoch)
+        if (reaches(w, X, 0) == d).all():
+            return record.report("converged", epoch)
+        if record.repeats():  # the same start gives the same epoch again
+            return record.report("cycling", epoch)
+        if epoch >= epochs:
+            return record.report("out of epochs", epoch)

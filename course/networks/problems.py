@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course.networks.activations import Array
-from course.networks.boolean import all_inputs
+from course.networks.logic.boolean import all_inputs
 
 
 class Examples(NamedTuple):

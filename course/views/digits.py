@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from course.networks.boolean import all_inputs, row_name
+from course.networks.logic.boolean import all_inputs, row_name
 from course.views.drawing.picture import Picture
 from course.views.drawing.style import FAINT, FONT_SIZE, POSITIVE
 

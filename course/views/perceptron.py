@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.networks.activations import Array
-from course.networks.perceptron import Update
 from course.networks.tlu import augment, reaches
+from course.networks.training import Update
 from course.views.drawing import style
 from course.views.drawing.chart import Chart, example
 from course.views.drawing.replay import Frame, Replay

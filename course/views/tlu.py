@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from course.networks import TLU, BooleanFunction, TwoLayerNetwork, all_inputs
-from course.networks.boolean import row_name
+from course.networks.logic.boolean import row_name
 from course.views.drawing import style
 from course.views.drawing.picture import Picture, label
 from course.views.drawing.style import FONT_SIZE, INK, NEGATIVE, POSITIVE, number

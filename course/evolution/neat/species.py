@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from course.evolution.genome import Array, Genome
-from course.evolution.offspring import Nursery
+from course.evolution.neat.offspring import Nursery
 
 LARGE = 5  # the champion of a species with more members than this is copied unchanged
 INTERSPECIES = 0.001  # the chance that a mate comes from the whole population

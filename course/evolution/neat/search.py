@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.cohort import members
 from course.evolution.genome import Genome, minimal
+from course.evolution.neat.cohort import members
+from course.evolution.neat.offspring import Nursery
+from course.evolution.neat.settings import Settings
+from course.evolution.neat.species import Population
 from course.evolution.network import Network
-from course.evolution.offspring import Nursery
-from course.evolution.settings import Settings
-from course.evolution.species import Population
 
 
 class Scores(NamedTuple):

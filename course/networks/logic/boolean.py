@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from course.networks import formulas
+from course.networks.logic import formulas
 from course.networks.tlu import TLU
 
 MAX_INPUTS = 10  # the table doubles with each input

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course.networks.boolean import BooleanFunction, all_inputs, row_name
+from course.networks.logic.boolean import BooleanFunction, all_inputs, row_name
 from course.networks.tlu import TLU, augment
 
 

@@ -5,7 +5,7 @@ from itertools import count, product
 from random import Random
 
 from course.evolution.genome import Genome, Links
-from course.evolution.settings import Settings
+from course.evolution.neat.settings import Settings
 
 LINK_ATTEMPTS = 20
 

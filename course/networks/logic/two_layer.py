@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.networks.boolean import BooleanFunction
-from course.networks.formulas import Term, prime_terms
+from course.networks.logic.boolean import BooleanFunction
+from course.networks.logic.formulas import Term, prime_terms
 from course.networks.tlu import TLU
 
 

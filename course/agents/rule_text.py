@@ -1,0 +1,31 @@
+"""Reads the rules of a production system, written as in the textbook or in words."""
+
+import re
+from collections.abc import Iterator
+
+from course.agents.grid import MOVES
+from course.networks.logic import formulas
+from course.networks.logic.boolean import all_inputs
+
+MAX_RULES = 300
+ARROW = re.compile(r"→|-+>|=>|:")
+type Bits = tuple[int, ...]
+
+
+def read_rules(text: str, n: int, letter: str) -> Iterator[tuple[str, str, frozenset[Bits]]]:
+    """Each line's condition, its action, and the values of the n features that make it true."""
+    lines = [line.partition("#")[0].strip() for line in text.splitlines()]
+    if not 0 < sum(map(bool, lines)) <= MAX_RULES:
+        raise ValueError(f"a production system needs from 1 to {MAX_RULES} rules")
+    x = all_inputs(n)
+    for line in filter(None, lines):
+        *conditions, action = (part.strip() for part in ARROW.split(line))
+        if len(conditions) != 1 or action.lower() not in MOVES:
+            form = f"`condition -> action`, where the action is one of {', '.join(MOVES)}"
+            raise ValueError(f"the rule {line[:60]!r} should read {form}")
+        formula = "1" if conditions[0].lower() in ("else", "otherwise") else conditions[0]
+        try:
+            true = formulas.evaluate(formula, x, letter)
+        except ValueError as error:
+            raise ValueError(f"in the rule {line[:60]!r}, {error}") from error
+        yield conditions[0], action.lower(), frozenset(map(tuple, x[true].tolist()))

@@ -1,0 +1,1 @@
+"""What it takes to run a whole population at once. No equation of a model is in here."""

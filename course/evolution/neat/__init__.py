@@ -1,0 +1,1 @@
+"""NEAT. `search` holds its loop, `species` its selection, and `offspring` its mutations."""

@@ -1,0 +1,1 @@
+"""What threshold units can compute: truth tables, formulas, proofs and two-layer networks."""
