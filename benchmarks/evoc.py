@@ -18,7 +18,7 @@ import mesa
 import numpy as np
 from scipy.stats import ttest_ind
 
-from course.culture import History, Settings, Society, sweep
+from course.culture import History, Society, SocietySettings, sweep
 
 OUR_RUNS = 2500  # ours are cheap, and more of them make the comparison stricter
 SIDES = (10, 20, 32, 50, 71, 100)
@@ -81,7 +81,7 @@ def growth(runs, iterations, repeats):
     for side in SIDES:
 
         def work(side=side):
-            society = Society(Settings(size=side), runs)
+            society = Society(SocietySettings(size=side), runs)
             for _ in range(iterations):
                 society.step()
                 society.mean_fitness(), society.diversity()

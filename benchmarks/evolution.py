@@ -130,7 +130,7 @@ def their_xor(settings, seed):
 
 
 def our_xor(seed):
-    run = ours.search(ours.XOR, ours.Settings(), 150 * MAX_GENERATIONS, seed)
+    run = ours.search(ours.XOR, ours.NEATSettings(), 150 * MAX_GENERATIONS, seed)
     return len(run.history), run.solved
 
 

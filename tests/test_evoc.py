@@ -14,11 +14,19 @@ from scipy import stats
 
 from course import culture
 from course.cli import main
-from course.culture import ACTIONS, Autoassociators, Settings, Society, band, hidden_nodes, sweep
+from course.culture import (
+    ACTIONS,
+    Autoassociators,
+    Society,
+    SocietySettings,
+    band,
+    hidden_nodes,
+    sweep,
+)
 from course.culture.body import row_of
 from course.culture.world import EMPTY, World
 from course.exercises.evoc.invention import chances
-from course.exercises.evoc.sampling import SAMPLES, plausible
+from course.exercises.sampling import SAMPLES, plausible
 from course.experiments import evoc
 from course.views.society import watch
 
@@ -26,7 +34,7 @@ rng_from = np.random.default_rng
 
 
 def after(iterations, runs=1, seed=0, **options):
-    society = Society(Settings(**options), runs, seed)
+    society = Society(SocietySettings(**options), runs, seed)
     for _ in range(iterations):
         society.step()
     return society
@@ -93,7 +101,7 @@ def test_lone_inventors_follow_the_exact_markov_chain():
     moves = np.where(ACTIONS[:, None] == ACTIONS, 5 / 6, 1 / 12).prod(axis=2) * (F[:, None] < F)
     moves += np.diag(1 - moves.sum(axis=1))
     state = 1.0 * ~ACTIONS.any(axis=1)
-    (history,) = sweep(Settings(invention=1, network=False), runs=300, iterations=10)
+    (history,) = sweep(SocietySettings(invention=1, network=False), runs=300, iterations=10)
     for measured in history.mean_fitness.mean(axis=0):
         assert measured == pytest.approx(state @ F, abs=0.05)
         state = state @ moves
@@ -101,7 +109,7 @@ def test_lone_inventors_follow_the_exact_markov_chain():
 
 @given(st.integers(1, 7), st.booleans(), st.sampled_from([0.6, 1]), st.integers(1, 3))
 def test_neighbours_are_the_adjacent_agents_of_the_same_run(size, torus, density, regions):
-    options = Settings(size=size, torus=torus, density=density, regions=min(regions, size))
+    options = SocietySettings(size=size, torus=torus, density=density, regions=min(regions, size))
     world, n = World(options, 2, rng_from(size)), 2 * options.agents
     gaps = [abs(place[:, None] - place) for place in (world.row, world.column)]
     near = np.max([np.minimum(gap, size - gap) if torus else gap for gap in gaps], axis=0) == 1
@@ -131,7 +139,7 @@ def test_an_idea_spreads_one_cell_an_iteration(options, reached):
 
 
 def test_leaks_leaders_creators_and_order():
-    world = World(Settings(regions=2), 100, rng_from(0))
+    world = World(SocietySettings(regions=2), 100, rng_from(0))
     seen = world.in_sight(np.arange(10_000), 0.3, rng_from(0))
     assert (seen[world.abroad] != EMPTY).mean() == pytest.approx(0.3, abs=0.02)
 
@@ -161,7 +169,7 @@ def test_trends_come_from_the_hidden_nodes_and_actions_from_the_outputs():
 
 def test_plain_functions_give_the_same_society():
     names = ["hidden_nodes", "update_biases", "invent", "imitate"]
-    options = {"settings": Settings(size=6, density=0.7), "runs": 30, "iterations": 8}
+    options = {"settings": SocietySettings(size=6, density=0.7), "runs": 30, "iterations": 8}
     (plain,) = sweep(**options, parts={name: getattr(culture, name) for name in names})
     (batched,) = sweep(**options, seed=1)
     assert stats.ttest_ind(plain.mean_fitness[:, -1], batched.mean_fitness[:, -1]).pvalue > 0.001
@@ -231,7 +239,7 @@ def test_the_demo_and_a_verdict_that_can_fail():
 
 
 def test_clicking_an_agent_shows_its_mind(open_page, tmp_path):
-    society = Society(Settings(size=4), seed=1)
+    society = Society(SocietySettings(size=4), seed=1)
     watch(society, 6).save(tmp_path / "society.html")
     page = open_page(tmp_path / "society.html")
     expect(page.locator(".caption")).to_contain_text("Iteration 0")

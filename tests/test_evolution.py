@@ -44,7 +44,7 @@ def samples():
 
 
 def family(recurrent):
-    settings = evo.Settings(add_node=0.4, add_link=0.8, functions=tuple(PLAIN), nudge=0.5)
+    settings = evo.NEATSettings(add_node=0.4, add_link=0.8, functions=tuple(PLAIN), nudge=0.5)
     nursery = Nursery(minimal("ab", "fg", "sin", recurrent), settings, rng := Random(0))
     genomes = [nursery.founder()]
     for _ in range(150):
@@ -244,12 +244,12 @@ def test_novelty_beats_fitness_and_its_champion_arrives_alone():
 
 
 def test_xor_over_seeds():
-    runs = [evo.search(evo.XOR, evo.Settings(), 30_000, seed) for seed in range(10)]
+    runs = [evo.search(evo.XOR, evo.NEATSettings(), 30_000, seed) for seed in range(10)]
     for run in runs:
         outputs = run.network([[0, 0], [0, 1], [1, 0], [1, 1]])
         assert outputs.round().ravel().tolist() == [0, 1, 1, 0]
         assert {sum(generation.species.values()) for generation in run.history} == {150}
-    assert evo.search(evo.XOR, evo.Settings(), 30_000, 0).champion == runs[0].champion
+    assert evo.search(evo.XOR, evo.NEATSettings(), 30_000, 0).champion == runs[0].champion
     with pytest.raises(ValueError, match="one finite number"):
         evo.evolve(lambda network: None, 1, 1)
 

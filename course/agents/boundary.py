@@ -4,7 +4,7 @@ import itertools
 from typing import NamedTuple
 
 from course.agents.grid import SIDES
-from course.agents.simulation import Run
+from course.agents.simulation import Trip
 
 
 class Fault(NamedTuple):
@@ -12,7 +12,7 @@ class Fault(NamedTuple):
     what: str
 
 
-def first_fault(run: Run) -> Fault | None:
+def first_fault(run: Trip) -> Fault | None:
     """Once it touches a wall, a follower stays beside that wall, and goes all the way round it.
 
     The run should be one without dots, so that it lasts until the robot repeats itself.

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from course.agents.grid import MOVES, SENSORS, Cell, Maze, Percept
 
-type Outcome = Literal["ate every dot", "began to repeat itself", "stopped", "ran out of steps"]
+type Ending = Literal["ate every dot", "began to repeat itself", "stopped", "ran out of steps"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,11 @@ class Robot:
     memory: Hashable = ()  # all that it carries from one step to the next
 
     def __call__(self, percept: Percept) -> Decision:
+        """What to do, given a 0 or 1 for each of `sensors`."""
         raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n  ".join([f"{type(self).__name__} ({len(self.sensors)} sensors):", *self.rules])
 
 
 class Step(NamedTuple):
@@ -36,13 +40,13 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Trip:
     maze: Maze
     sensors: Sequence[int]
     rules: Sequence[str]
     steps: list[Step]
     end: Cell
-    outcome: Outcome
+    outcome: Ending
 
     @property
     def cells(self) -> list[Cell]:
@@ -59,7 +63,7 @@ class Run:
 
 def simulate(
     maze: Maze, robot: Robot | Callable[[Percept], str], max_steps: int | None = None
-) -> Run:
+) -> Trip:
     """Until the dots are gone, or the robot is back in the same cell with the same memory."""
     known = robot if isinstance(robot, Robot) else Robot()
     limit = 8 * len(maze.reachable) if max_steps is None else max_steps
@@ -67,8 +71,8 @@ def simulate(
     steps: list[Step] = []
     seen: set[tuple[Cell, Hashable]] = set()
 
-    def ending(outcome: Outcome) -> Run:
-        return Run(maze, known.sensors, known.rules, steps, cell, outcome)
+    def ending(outcome: Ending) -> Trip:
+        return Trip(maze, known.sensors, known.rules, steps, cell, outcome)
 
     while True:
         dots.discard(cell)

@@ -48,8 +48,11 @@ class Wren:
         self.last = sound
         return prediction
 
+    def __repr__(self) -> str:
+        return f"Wren({self.net})"
 
-class World(NamedTuple):
+
+class Meadow(NamedTuple):
     """What happens at each step. Where a female goes does not depend on what she hears."""
 
     positions: Array  # (steps, females, 2)
@@ -60,7 +63,7 @@ class World(NamedTuple):
     radius: float
 
 
-def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> World:
+def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> Meadow:
     """Each step a female moves ahead or turns. She hears the nearest male within her radius."""
     if not 1 <= steps <= MAX_STEPS:
         raise ValueError(f"steps must be from 1 to {MAX_STEPS:,}")
@@ -79,12 +82,12 @@ def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> World:
     distances = np.linalg.norm(np.minimum(gaps, SIZE - gaps), axis=-1)
     nearest = np.take_along_axis(sung, distances.argmin(axis=-1), axis=1)
     heard = np.where(distances.min(axis=-1) <= radius, nearest, -1)
-    return World(positions, headings, sung, heard, each, radius)
+    return Meadow(positions, headings, sung, heard, each, radius)
 
 
 @dataclass(frozen=True, repr=False)
 class Life:
-    world: World
+    world: Meadow
     predictions: Array  # (steps, females, sounds); NaN where there was no trial
     errors: Array  # (steps, females); likewise
     activations: dict[tuple[int, int], list[Array]]  # by step and female, for trials in a window

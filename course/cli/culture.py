@@ -27,7 +27,7 @@ def evoc(runs: int, iterations: int, seed: int, **settings: Any) -> Demo:
 
     Example: course demo evoc --regions 2 --erosion 0.02
     """
-    from course.culture import Settings
+    from course.culture import SocietySettings
     from course.experiments import evoc
 
-    return evoc.demo(Settings(**settings), runs, iterations, seed)
+    return evoc.demo(SocietySettings(**settings), runs, iterations, seed)

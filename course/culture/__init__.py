@@ -8,9 +8,11 @@ from course.culture.ideas import imitate, invent, update_biases
 from course.culture.needs import both, epistasis, landscape, mating, optima, tools
 from course.culture.network import NODES, Autoassociators, hidden_nodes
 from course.culture.results import History, Results, band
-from course.culture.settings import Settings
+from course.culture.settings import SocietySettings
 from course.culture.society import Society
 from course.culture.study import sweep
+
+Settings = SocietySettings  # for short, as the lectures write it
 
 __all__ = [
     "ACTIONS",
@@ -19,8 +21,8 @@ __all__ = [
     "Autoassociators",
     "History",
     "Results",
-    "Settings",
     "Society",
+    "SocietySettings",
     "band",
     "both",
     "describe",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.culture.body import Floats, Integers
-from course.culture.settings import Settings
+from course.culture.settings import SocietySettings
 from course.culture.society import Society
 
 MEASURES = ("mean_fitness", "diversity")
@@ -54,13 +54,13 @@ class History:
     """All the runs of one society. Each measure has shape (runs, iterations + 1)."""
 
     labels: dict[str, Any]  # the settings that the sweep varied
-    settings: Settings
+    settings: SocietySettings
     mean_fitness: Floats
     diversity: Integers
 
     @classmethod
     def blank(
-        cls, labels: dict[str, Any], settings: Settings, runs: int, iterations: int
+        cls, labels: dict[str, Any], settings: SocietySettings, runs: int, iterations: int
     ) -> History:
         shape = runs, iterations + 1
         return cls(labels, settings, np.zeros(shape), np.zeros(shape, dtype=int))

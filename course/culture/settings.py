@@ -15,7 +15,7 @@ ORDERS = ("synchronous", "sequential")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class SocietySettings:
     """The defaults are the published society: 100 agents on a torus, who invent half the time."""
 
     need: str | Fitness = "mating"  # "tools", "both", or your own function of one action
@@ -50,7 +50,7 @@ class Settings:
         return min(self.leak + self.erosion * iterations, 1)
 
 
-def _validate(settings: Settings) -> None:
+def _validate(settings: SocietySettings) -> None:
     for name in ("invention", "creators", "rate", "density", "leak", "erosion"):
         value = getattr(settings, name)
         if not (isinstance(value, Real) and 0 <= float(value) <= 1):

@@ -10,10 +10,10 @@ from course.culture import ideas, network, parts
 from course.culture.body import PARTS, Floats, Integers, row_of
 from course.culture.needs import landscape
 from course.culture.parts import Part
-from course.culture.settings import MAX_SIDE, Settings, require_count
+from course.culture.settings import MAX_SIDE, SocietySettings, require_count
 from course.culture.world import EMPTY, World, some_of_each_run
 
-DEFAULT = Settings()
+DEFAULT = SocietySettings()
 MAX_AGENTS = MAX_SIDE**2  # in all runs together
 
 
@@ -30,7 +30,7 @@ class Society:
 
     def __init__(
         self,
-        settings: Settings = DEFAULT,
+        settings: SocietySettings = DEFAULT,
         runs: int = 1,
         seed: int | Generator = 0,
         *,

@@ -10,7 +10,7 @@ import numpy as np
 
 from course.culture.parts import Part
 from course.culture.results import History, Results
-from course.culture.settings import Settings, require_count
+from course.culture.settings import SocietySettings, require_count
 from course.culture.society import DEFAULT, Society
 
 ITERATIONS = 50
@@ -23,7 +23,7 @@ MAX_MOVES = 10**6  # agents × batches × iterations, over all sequential societ
 
 
 def sweep(
-    settings: Settings = DEFAULT,
+    settings: SocietySettings = DEFAULT,
     *,
     runs: int = 100,
     iterations: int = ITERATIONS,
@@ -76,14 +76,14 @@ def sweep(
     return Results(histories)
 
 
-def _at_once(settings: Settings) -> int:
+def _at_once(settings: SocietySettings) -> int:
     """How many runs make a batch."""
     return max(1, BATCH // settings.agents)
 
 
 def _combinations(
-    settings: Settings, varied: dict[str, Any]
-) -> Iterator[tuple[dict[str, Any], Settings]]:
+    settings: SocietySettings, varied: dict[str, Any]
+) -> Iterator[tuple[dict[str, Any], SocietySettings]]:
     """Each society's labels and its settings."""
     choices = [_labelled(name, values) for name, values in varied.items()]
     if not 1 <= math.prod(map(len, choices)) <= MAX_SOCIETIES:
@@ -95,7 +95,7 @@ def _combinations(
 
 
 def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
-    known = [field.name for field in fields(Settings)]
+    known = [field.name for field in fields(SocietySettings)]
     if name not in known:
         raise ValueError(f"there is no setting called {name}: choose from {', '.join(known)}")
     if isinstance(values, Mapping):

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from course.culture.body import Integers
-from course.culture.settings import Settings
+from course.culture.settings import SocietySettings
 
 AROUND = np.array([(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right])
 EMPTY = -1
@@ -19,7 +19,7 @@ class World:
     abroad: the same shape, true where that neighbour is across a border.
     """
 
-    def __init__(self, settings: Settings, runs: int, rng: Generator) -> None:
+    def __init__(self, settings: SocietySettings, runs: int, rng: Generator) -> None:
         size, agents = settings.size, settings.agents
         cells = np.sort(shuffled(runs, size**2, rng)[:, :agents]).ravel()
         run = np.repeat(np.arange(runs), agents)
@@ -53,7 +53,7 @@ class World:
         return seen
 
 
-def regions(settings: Settings) -> Integers:
+def regions(settings: SocietySettings) -> Integers:
     """The region that each column of the grid is in."""
     return np.arange(settings.size) * settings.regions // settings.size
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from course.evolution.genome import Genome, minimal
 from course.evolution.neat.offspring import Nursery
-from course.evolution.neat.settings import CPPN_FUNCTIONS, Settings
+from course.evolution.neat.settings import CPPN_FUNCTIONS, NEATSettings
 from course.evolution.operators import Operators
 from course.evolution.pictures import COLOUR, GREY, INPUTS, require_picture
 
@@ -46,7 +46,7 @@ class Breeding:
     ) -> None:
         ancestor = start or minimal(INPUTS, COLOUR if colour else GREY, "sigmoid")
         require_picture(ancestor)
-        settings = Settings(
+        settings = NEATSettings(
             population=size,
             add_node=0.4,
             add_link=0.6,
@@ -76,6 +76,9 @@ class Breeding:
     def undo(self) -> None:
         if len(self.history) > 1:
             self.history.pop()
+
+    def __repr__(self) -> str:
+        return f"<Breeding of {self.size} pictures, at generation {len(self.history) - 1}>"
 
     def _stranger(self) -> Genome:
         genome = self.nursery.founder()

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from course.evolution.genome import Array, Genome, minimal
 from course.evolution.neat.search import Task
-from course.evolution.neat.settings import CPPN_FUNCTIONS, Settings
+from course.evolution.neat.settings import CPPN_FUNCTIONS, NEATSettings
 from course.evolution.network import Network
 
 type Pattern = Callable[[Array, Array, Array, Array], Array]  # x1, y1, x2, y2 → a value a link
@@ -16,7 +16,7 @@ type Query = Callable[[Pattern, Array, Array], ArrayLike]
 
 INPUTS, OUTPUTS = ("x1", "y1", "x2", "y2", "dx", "dy"), ("weight",)
 CUTOFF, MAX_WEIGHT = 0.2, 3.0
-HYPERNEAT_SETTINGS = Settings(
+HYPERNEAT_SETTINGS = NEATSettings(
     population=100,
     add_node=0.1,
     add_link=0.2,

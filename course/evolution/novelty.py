@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 from course.evolution.genome import Array, Genome
 from course.evolution.maze import Maze
 from course.evolution.neat.search import Scores, Task
-from course.evolution.neat.settings import Settings
+from course.evolution.neat.settings import NEATSettings
 from course.evolution.network import Networks
 from course.evolution.robot import ARRIVED, MOTORS, SENSES, drive
 
 # Both searches use these. No species may stagnate, since novelty falls as the maze fills up.
-MAZE_SETTINGS = Settings(
+MAZE_SETTINGS = NEATSettings(
     population=250,
     add_link=0.1,
     add_node=0.005,
@@ -55,6 +55,9 @@ class Novelty:
         ρ = np.asarray(self.measure(behaviours, archive, self.k), dtype=float)
         self.archive += list(behaviours[np.argsort(-ρ, kind="stable")[: self.keep]])
         return ρ
+
+    def __repr__(self) -> str:
+        return f"<Novelty with k = {self.k}, and {len(self.archive)} behaviours archived>"
 
 
 def closeness(maze: Maze) -> Callable[[Array], Array]:

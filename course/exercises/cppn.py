@@ -9,10 +9,11 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from autograder.checks import Checks, Handle, Wrong, form_hint, require_callable
+from autograder.checks.function import Case
 from course.evolution import network, operators, pictures
 from course.evolution.genome import Array, Links
 from course.evolution.operators import split_link
-from course.exercises.genes import CRASHES, Case, children, some_links, weight
+from course.exercises.genes import CRASHES, children, some_links, weight
 
 check = Checks()
 

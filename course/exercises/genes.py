@@ -1,17 +1,17 @@
 """What the checks for units 6 and 7 share: random genes, and reading those that come back."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import Wrong, drive
+from autograder.checks import Wrong
+from autograder.checks.function import Case
 from course.evolution.genome import Links
+from course.exercises.sampling import sample
 
-type Case = tuple[Any, ...]
 NOT_LINKS = "Return a dict from innovation numbers to genes `(source, target, weight, enabled)`."
 CRASHES = {  # part of an error's message, and its usual cause
     "Random": "`rng` is Python's `random.Random`, not NumPy's generator. Draw one number at a "
@@ -42,22 +42,16 @@ def read_links(links: Any) -> Links:
         raise Wrong(NOT_LINKS, yours=links) from None
 
 
-def repeat(operator: Callable[..., Any], case: Case, seed: int, times: int) -> Any:
-    """A driver: calls an operator again and again, on new copies of the parents."""
-    rng = Random(seed)
-    copies = ([dict(x) if isinstance(x, dict) else x for x in case] for _ in range(times))
-    litter = [operator(*arguments, rng) for arguments in copies]
-    with suppress(AttributeError, TypeError, ValueError):  # an array crosses far faster than dicts
-        table = np.array([[(n, *gene) for n, gene in child.items()] for child in litter])
-        if table.dtype == float and table.shape[2:] == (5,) and not (table[..., :3] % 1).any():
-            return table
-    return litter
+def as_table(litter: list[Links]) -> Any:
+    """A row for each gene of each child: its number, source, target, weight and switch."""
+    table = np.array([[(n, *gene) for n, gene in child.items()] for child in litter])
+    if table.dtype != float or table.shape[2:] != (5,) or (table[..., :3] % 1).any():
+        raise ValueError("these are not genes")
+    return table
 
 
 def children(operator: Any, case: Case, rng: Generator, times: int) -> list[Links]:
-    trace = drive(repeat, operator, case, int(rng.integers(2**32)), times)
-    if not isinstance(trace, list | np.ndarray) or len(trace) != times:
-        raise Wrong(NOT_LINKS)
+    trace = sample(operator, case, times, partial(Random, int(rng.integers(2**32))), pack=as_table)
     if isinstance(trace, list):
         return [read_links(child) for child in trace]
     return [

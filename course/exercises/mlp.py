@@ -10,11 +10,11 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Wrong, expect, form_hint
+from autograder.checks.function import Case
 from course.networks import activations, mlp
 from course.networks.activations import Array, sigmoid, softmax
 
 check = Checks()
-type Case = tuple[Any, ...]
 
 
 # 1 and 2. Activation functions

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Handle, Wrong
+from autograder.checks.function import Case
 from course.evolution import novelty, operators
 from course.evolution.genome import Array, Links
 from course.evolution.hyperneat import query
 from course.evolution.operators import distance, makes_cycle, shares
-from course.exercises.genes import CRASHES, Case, children, some_links, weight
+from course.exercises.genes import CRASHES, children, some_links, weight
 
 check = Checks()
 

@@ -20,13 +20,12 @@ from autograder.checks import (
     require_callable,
     same,
 )
-from autograder.checks.function import FunctionExercise
+from autograder.checks.function import Case, FunctionExercise
 from course.networks import all_inputs, augment, perceptron
 from course.networks.activations import Array, sigmoid
 from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
 
 check = Checks()
-type Case = tuple[Any, ...]
 type Rule = Callable[..., Array]
 BACKWARDS = "Your weights move the wrong way. The error is desired minus actual."
 

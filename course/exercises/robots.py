@@ -12,17 +12,17 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Exercise, Handle, Wrong, require_callable, same
+from autograder.checks.function import Case
 from course.agents import mazes, productions, robots
 from course.agents.boundary import first_fault
 from course.agents.grid import MOVES, Maze, is_tight
 from course.agents.productions import ProductionSystem
-from course.agents.simulation import Robot, Run, simulate
+from course.agents.simulation import Robot, Trip, simulate
 from course.exercises.tlu import as_unit, bits
 from course.networks import TLU, all_inputs, perceptron
 from course.networks.logic import formulas
 
 check = Checks()
-type Case = tuple[Any, ...]
 
 
 # 1. Features
@@ -138,7 +138,7 @@ def drive_round(robot: Callable[[], Robot], rooms: Sequence[Maze], advice: str) 
             )
 
 
-def _describe(run: Run, step: int) -> str:
+def _describe(run: Trip, step: int) -> str:
     x, y = run.cells[step]
     place = f"at step {step + 1}, in column {x + 1} and row {y + 1}"
     if step == len(run.steps) or (fired := run.steps[step].decision.fired) is None:
@@ -146,7 +146,7 @@ def _describe(run: Run, step: int) -> str:
     return f"{place}, this rule fired: {run.rules[fired]}"
 
 
-def _draw(run: Run, step: int) -> Any:
+def _draw(run: Trip, step: int) -> Any:
     from course.views.robot import robot_replay
 
     return robot_replay(run, trouble=step)

@@ -17,6 +17,7 @@ from autograder.checks import (
     require_callable,
     same,
 )
+from autograder.checks.function import Case
 from autograder.checks.outcome import brief
 from course.agents import wrens
 from course.agents.wrens import SOUNDS, one_hot, rms_error
@@ -25,7 +26,6 @@ from course.networks.activations import Array
 from course.networks.mlp import MLP
 
 check = Checks()
-type Case = tuple[Any, ...]
 
 
 # 1 and 2. Sounds in, errors out

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Wrong, same
+from autograder.checks.function import Case
 from course.networks import TLU, BooleanFunction, TwoLayerNetwork, all_inputs
 from course.networks.logic import separability, two_layer
 from course.networks.logic.boolean import row_name
 from course.networks.tlu import reaches
 
 check = Checks()
-type Case = tuple[Any, ...]
 
 
 def bits(rng: Generator, n: int) -> list[int]:

@@ -16,8 +16,8 @@ from course.culture import (
     ACTIONS,
     Autoassociators,
     History,
-    Settings,
     Society,
+    SocietySettings,
     band,
     hidden_nodes,
     optima,
@@ -31,7 +31,7 @@ SEEDS, RUNS = 5, 40
 type Score = Callable[[History], Any]  # a number for each run
 
 
-def demo(settings: Settings, runs: int, iterations: int, seed: int) -> Demo:
+def demo(settings: SocietySettings, runs: int, iterations: int, seed: int) -> Demo:
     turns = runs * iterations * settings.agents
     with tqdm(total=turns, leave=False, disable=None, unit_scale=True, delay=1) as bar:
         results = sweep(settings, runs=runs, iterations=iterations, seed=seed, progress=bar.update)
@@ -184,7 +184,7 @@ def _worlds() -> Iterator[Row]:
     walled = pooled(regions=[1, 2, 5])
     yield _diversity_row("diversity and barriers", "it grows", walled)
 
-    closed, eroding = pooled(settings=Settings(regions=5), erosion=[0, 0.02])
+    closed, eroding = pooled(settings=SocietySettings(regions=5), erosion=[0, 0.02])
     yield row(
         "slowly eroding borders",
         "they raise fitness, at no cost in diversity",
@@ -206,7 +206,7 @@ def _leaders() -> Iterator[Row]:
 def _creators() -> Iterator[Row]:
     shares = [k / 10 for k in range(1, 11)]
     for kind, p, claimed in [("very", 1, (0.3, 0.4)), ("mildly", 0.2, (1,))]:
-        societies = pooled(settings=Settings(invention=p), creators=shares)
+        societies = pooled(settings=SocietySettings(invention=p), creators=shares)
         best = max(societies, key=lambda history: prosperity(history).mean())
         named = [societies[shares.index(share)] for share in claimed]
         shown = list(dict.fromkeys([best, *named, societies[0], societies[-1]]))

@@ -6,12 +6,12 @@ import numpy as np
 from tqdm import trange
 
 from course import views
-from course.evolution import XOR, Run, Settings, search
+from course.evolution import XOR, NEATSettings, Run, search
 from course.experiments import Demo
 from course.experiments.results import Row, spread, verdict
 
 PAPER = "Stanley and Miikkulainen 2002"
-PAPER_SETTINGS = Settings(add_link=0.05, threshold=3)
+PAPER_SETTINGS = NEATSettings(add_link=0.05, threshold=3)
 BUDGET, SEEDS = 75_000, 100
 
 
@@ -20,7 +20,7 @@ def figures_of(run: Run) -> dict[str, object]:
 
 
 def demo(seed: int) -> Demo:
-    run = search(XOR, Settings(), BUDGET, seed)
+    run = search(XOR, NEATSettings(), BUDGET, seed)
     summary = f"XOR: {run}, by {run.champion}"
     return Demo(figures_of(run), summary, lambda: views.neat.replay_run(run))
 
@@ -28,7 +28,7 @@ def demo(seed: int) -> Demo:
 def reproduce() -> Iterator[Row]:
     for name, settings, note in [
         ("the paper's rates", PAPER_SETTINGS, "The size of a nudge and the selection are ours."),
-        ("our defaults", Settings(), "They add links more often, and have wider species."),
+        ("our defaults", NEATSettings(), "They add links more often, and have wider species."),
     ]:
         seeds = trange(SEEDS, leave=False, disable=None)
         runs = [search(XOR, settings, BUDGET, seed) for seed in seeds]

@@ -80,9 +80,8 @@ class MLP:
     def learn(self, a: list[Array], d: ArrayLike) -> None:
         """One step downhill from a forward pass: v ← momentum v − rate gradient; w ← w + v."""
         dW, db = self.backward(a, d)
-        for w, v, gradient in zip(
-            self.weights + self.biases, self.velocities, dW + db, strict=True
-        ):
+        parameters = self.weights + self.biases
+        for w, v, gradient in zip(parameters, self.velocities, dW + db, strict=True):
             if self.momentum:
                 v *= self.momentum
                 v -= self.rate * gradient
@@ -91,25 +90,30 @@ class MLP:
                 w -= self.rate * gradient
 
     def train(self, X: ArrayLike, D: ArrayLike, epochs: int, batch: int = 1) -> Iterator[int]:
-        """Learn from shuffled batches, and yield each epoch's number. `batch=1` is online learning.
+        """Learn from batches, and yield each epoch's number. `batch=1` is online learning.
 
+        An MLP shuffles the examples. An SRN takes them in order, as one sequence.
         Nothing happens until you loop over it, so you can watch, or stop early.
         """
         X, D = np.asarray(X, dtype=float), np.asarray(D, dtype=float)
         if D.size != len(X) * self.sizes[-1] or len(D) != len(X) or batch < 1:
             raise ValueError(f"D needs {self.sizes[-1]} targets for each row of X, and batch ≥ 1")
         for epoch in range(1, epochs + 1):
-            order = self.rng.permutation(len(X))
-            for start in range(0, len(X), batch):
-                rows = order[start : start + batch]
-                self.learn(self.forward(X[rows]), D[rows])
+            self._epoch(X, D, batch)
             yield epoch
+
+    def _epoch(self, X: Array, D: Array, batch: int) -> None:
+        order = self.rng.permutation(len(X))
+        for start in range(0, len(X), batch):
+            rows = order[start : start + batch]
+            self.learn(self.forward(X[rows]), D[rows])
 
     def fit(self, X: ArrayLike, D: ArrayLike, epochs: int, batch: int = 1) -> list[float]:
         """Train to the end. Returns the loss after each epoch."""
         return [self.loss(X, D) for _ in self.train(X, D, epochs, batch)]
 
     def __call__(self, x: ArrayLike) -> Array:
+        """The output layer's activations."""
         return self.forward(x)[-1]
 
     def loss(self, X: ArrayLike, D: ArrayLike) -> float:
@@ -127,9 +131,8 @@ class MLP:
         return float(np.mean(right))
 
     def __repr__(self) -> str:
-        return (
-            f"{type(self).__name__}({self.sizes}, hidden={self.hidden!r}, output={self.output!r})"
-        )
+        functions = f"hidden={self.hidden!r}, output={self.output!r}"
+        return f"{type(self).__name__}({self.sizes}, {functions})"
 
 
 def numerical_gradient(loss: Callable[[Array], Any], w: ArrayLike, eps: float = 1e-5) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from course.agents.grid import MOVES, SENSORS, Cell, Maze, beside
-from course.agents.simulation import Decision, Run
+from course.agents.simulation import Decision, Trip
 from course.views.drawing import style
 from course.views.drawing.chart import unit
 from course.views.drawing.replay import Frame, Replay
@@ -46,7 +46,7 @@ class Board:
         return [self.square(cell, WHITE, FAINT), *(dot if cell in self.maze.dots else [])]
 
 
-def robot_replay(run: Run, trouble: int | None = None) -> Replay:
+def robot_replay(run: Trip, trouble: int | None = None) -> Replay:
     """`trouble` is a step to ring in red, and to show as the still."""
     maze, board, cells = run.maze, Board(run.maze), run.cells
     stage = [
@@ -130,7 +130,7 @@ def _features(features: Mapping[str, float]) -> Group:
     return Group(tuple(shapes), PANEL + 175, 55)
 
 
-def _rules(run: Run, fired: int | None) -> Group:
+def _rules(run: Trip, fired: int | None) -> Group:
     first = max(0, (fired or 0) - MAX_RULES_SHOWN + 1)
     shapes: list[Shape] = []
     for row, rule in enumerate(run.rules[first : first + MAX_RULES_SHOWN]):

@@ -5,7 +5,7 @@ from itertools import count, product
 from random import Random
 
 from course.evolution.genome import Genome, Links
-from course.evolution.neat.settings import Settings
+from course.evolution.neat.settings import NEATSettings
 
 LINK_ATTEMPTS = 20
 
@@ -17,7 +17,7 @@ class Nursery:
     turns up. So two genes with one innovation number mean the same thing.
     """
 
-    def __init__(self, ancestor: Genome, settings: Settings, rng: Random) -> None:
+    def __init__(self, ancestor: Genome, settings: NEATSettings, rng: Random) -> None:
         self.ancestor, self.settings, self.rng = ancestor, settings, rng
         self.use = settings.operators
         known = {(a, b): number for number, (a, b, _, _) in ancestor.links.items()}

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from course.evolution.genome import Genome, minimal
 from course.evolution.neat.cohort import members
 from course.evolution.neat.offspring import Nursery
-from course.evolution.neat.settings import Settings
+from course.evolution.neat.settings import NEATSettings
 from course.evolution.neat.species import Population
 from course.evolution.network import Network
 
@@ -31,6 +31,9 @@ class Task(NamedTuple):
     outputs: Sequence[str]
     score: Callable[[list[Genome]], Scores]
 
+    def __repr__(self) -> str:
+        return f"Task({', '.join(self.inputs)} → {', '.join(self.outputs)})"
+
 
 @dataclass(frozen=True)
 class Generation:
@@ -43,7 +46,7 @@ class Generation:
     notes: Any
 
 
-def generations(task: Task, settings: Settings, seed: int) -> Iterator[Generation]:
+def generations(task: Task, settings: NEATSettings, seed: int) -> Iterator[Generation]:
     """Score, report and reproduce, starting from networks with no hidden nodes."""
     ancestor = minimal(task.inputs, task.outputs, settings.functions[0], settings.recurrent)
     population = Population(Nursery(ancestor, settings, Random(seed)))
@@ -82,7 +85,7 @@ class Run:
 
 def search(
     task: Task,
-    settings: Settings,
+    settings: NEATSettings,
     evaluations: int,
     seed: int = 0,
     progress: Callable[[int], object] = lambda evaluations: None,
@@ -123,4 +126,4 @@ def evolve(
         return Scores(values, values >= goal)
 
     names = [f"x{i + 1}" for i in range(inputs)], [f"f{i + 1}" for i in range(outputs)]
-    return search(Task(*names, score), Settings(**settings), evaluations, seed)
+    return search(Task(*names, score), NEATSettings(**settings), evaluations, seed)

@@ -9,7 +9,7 @@ CPPN_FUNCTIONS = ("sigmoid", "gaussian", "sin", "identity")
 
 
 @dataclass(frozen=True)
-class Settings:
+class NEATSettings:
     population: int = 150
 
     # The chance that a child gets each kind of mutation.

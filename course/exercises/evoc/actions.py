@@ -9,7 +9,6 @@ from autograder.checks import Checks
 from course.culture.body import ACTIONS, POSITIONS
 
 check = Checks()
-type Case = tuple[Any, ...]
 type Action = list[int]
 
 

@@ -9,7 +9,7 @@ from autograder.checks import Handle, Wrong
 from course.culture import ideas
 from course.culture.ideas import NOBODY
 from course.exercises.evoc.actions import check
-from course.exercises.evoc.sampling import SAMPLES, plausible, sample
+from course.exercises.sampling import SAMPLES, numpy_rng, plausible, sample
 
 
 def written(mine: float, theirs: list[float]) -> str:
@@ -24,7 +24,7 @@ def neighbourhood(rng: Generator, fitter: int) -> tuple[float, list[float]]:
 
 
 def choices(imitate: Handle, mine: float, theirs: list[float], times: int, rng: Generator) -> Any:
-    answers = sample(imitate, written(mine, theirs), (mine, theirs), times, rng)
+    answers = sample(imitate, (mine, theirs), times, numpy_rng(rng), written(mine, theirs))
     for choice in answers.tolist() if isinstance(answers, np.ndarray) else answers:
         is_number = isinstance(choice, int | float)
         if is_number and choice in range(-1, len(theirs)):

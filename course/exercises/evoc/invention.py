@@ -8,10 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Handle, Wrong
+from autograder.checks.function import Case
 from course.culture import ideas
 from course.culture.body import ACTIONS, HEAD, PARTS, POSITIONS, Floats, moving_parts
-from course.exercises.evoc.actions import Action, Case, an_action, check, is_action
-from course.exercises.evoc.sampling import SAMPLES, plausible, sample
+from course.exercises.evoc.actions import Action, an_action, check, is_action
+from course.exercises.sampling import SAMPLES, numpy_rng, plausible, sample
 
 inventing = check.exercise("invent", forbid=[ideas.invent], stand_in=ideas.invent)
 PARTNER = {0: 1, 1: 0, 2: 3, 3: 2}
@@ -85,7 +86,7 @@ def written(case: Case) -> str:
 
 
 def inventions(invent: Handle, case: Case, times: int, rng: Generator) -> Any:
-    many = sample(invent, written(case), case, times, rng)
+    many = sample(invent, case, times, numpy_rng(rng), written(case))
     if isinstance(many, np.ndarray) and many.shape[1:] == (6,) and np.isin(many, POSITIONS).all():
         return many
     for idea in many:

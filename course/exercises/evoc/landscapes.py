@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from autograder.checks.function import Case
 from course.culture import needs
 from course.culture.body import ACTIONS, POSITIONS, Floats
 from course.culture.needs import Change, Fitness
-from course.exercises.evoc.actions import Action, Case, an_action, check, is_action
+from course.exercises.evoc.actions import Action, an_action, check, is_action
 
 STILL = [0] * 6
 ROWS = {tuple(action): row for row, action in enumerate(ACTIONS.tolist())}

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Handle, drive, expect
+from autograder.checks.function import Case
 from course.culture import ideas, network
 from course.culture.body import ACTIONS, Floats
 from course.culture.network import MOVEMENT, SYMMETRY
-from course.exercises.evoc.actions import Case, check
+from course.exercises.evoc.actions import check
 
 H = network.hidden_nodes(ACTIONS)
 

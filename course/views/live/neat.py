@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from course.evolution import XOR, Settings, search
+from course.evolution import XOR, NEATSettings, search
 from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Controls, Playground, Slider
 from course.views.neat import replay_run
@@ -12,16 +12,16 @@ GENERATIONS = 60
 
 class NEATPlayground(Playground):
     controls: ClassVar[Controls] = {
-        "add_node": Slider("add a node", Settings.add_node, 0, 0.3, 0.01),
-        "add_link": Slider("add a link", Settings.add_link, 0, 1, 0.05),
-        "threshold": Slider("species threshold", Settings.threshold, 2, 20),
-        "population": Slider("population", Settings.population, 10, 300, 10),
+        "add_node": Slider("add a node", NEATSettings.add_node, 0, 0.3, 0.01),
+        "add_link": Slider("add a link", NEATSettings.add_link, 0, 1, 0.05),
+        "threshold": Slider("species threshold", NEATSettings.threshold, 2, 20),
+        "population": Slider("population", NEATSettings.population, 10, 300, 10),
         "seed": Button("New run"),
     }
 
     def run(self) -> Replay:
         chosen = dict(self.values)
-        seed, settings = chosen.pop("seed"), Settings(**chosen)
+        seed, settings = chosen.pop("seed"), NEATSettings(**chosen)
         run = search(XOR, settings, GENERATIONS * settings.population, seed)
         self.note = f"XOR. {run}. The champion's hidden nodes: {len(run.champion.hidden)}."
         return replay_run(run)

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from course.culture import Settings, Society, sweep
+from course.culture import Society, SocietySettings, sweep
 from course.culture.needs import NEEDS
 from course.views.drawing.replay import Replay
 from course.views.live.playground import Button, Choice, Controls, Playground, Slider, Switch
@@ -13,19 +13,19 @@ ITERATIONS, RUNS = 25, 10
 
 class SocietyPlayground(Playground):
     controls: ClassVar[Controls] = {
-        "invention": Slider("invention", Settings.invention, 0, 1, 0.05),
-        "creators": Slider("creators", Settings.creators, 0, 1, 0.05),
-        "leaders": Slider("leaders", Settings.leaders, 0, 5),
-        "regions": Slider("regions", Settings.regions, 1, 5),
-        "leak": Slider("leak", Settings.leak, 0, 1, 0.05),
+        "invention": Slider("invention", SocietySettings.invention, 0, 1, 0.05),
+        "creators": Slider("creators", SocietySettings.creators, 0, 1, 0.05),
+        "leaders": Slider("leaders", SocietySettings.leaders, 0, 5),
+        "regions": Slider("regions", SocietySettings.regions, 1, 5),
+        "leak": Slider("leak", SocietySettings.leak, 0, 1, 0.05),
         "need": Choice("need", "mating", list(NEEDS)),
-        "network": Switch("learn trends", Settings.network),
+        "network": Switch("learn trends", SocietySettings.network),
         "seed": Button("New society"),
     }
 
     def run(self) -> Replay:
         chosen = dict(self.values)
-        seed, settings = chosen.pop("seed"), Settings(**chosen)
+        seed, settings = chosen.pop("seed"), SocietySettings(**chosen)
         (others,) = sweep(settings, runs=RUNS, iterations=ITERATIONS, seed=seed)
         fitness = others.mean_fitness[:, -1].mean()
         self.note = f"Over {RUNS} such societies, mean fitness ends at {fitness:.1f}."

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Handle, Wrong, drive
-from course.exercises.evoc.actions import Case
+from autograder.checks.function import Case
 
 SAMPLES = 500
 SURPRISE = 25  # a right answer fails one comparison with a chance below 2 e⁻²⁵, or 3 × 10⁻¹¹
+
+
+def numpy_rng(rng: Generator) -> Callable[[], Generator]:
+    return partial(np.random.default_rng, int(rng.integers(2**63)))
 
 
 def plausible(shares: Any, chances: Any) -> Any:
@@ -21,23 +26,30 @@ def plausible(shares: Any, chances: Any) -> Any:
     return SAMPLES * (q * np.log(q.clip(1e-30) / p)).sum(axis=0) < SURPRISE
 
 
-def call_often(function: Callable[..., Any], case: Case, times: int, seed: int) -> Any:
+def call_often(
+    function: Callable[..., Any], case: Case, times: int, new_rng: Any, pack: Callable[[Any], Any]
+) -> Any:
     """The driver. Each call gets its own copy of the case, and may leave its answer in a list."""
-    rng, answers = np.random.default_rng(seed), []
+    rng, answers = new_rng(), []
     for _ in range(times):
         first, *others = map(copy, case)
         answer = function(first, *others, rng)
         answers.append(first if answer is None and isinstance(first, list) else answer)
-    with suppress(ValueError, TypeError):  # an array crosses to the check far faster than lists
-        if (packed := np.array(answers)).dtype.kind in "if":
+    with suppress(AttributeError, TypeError, ValueError):  # an array crosses far faster than lists
+        if (packed := pack(answers)).dtype.kind in "if":
             return packed
     return answers
 
 
-def sample(answer: Handle, call: str, case: Case, times: int, rng: Generator) -> Any:
-    """An array of the answers if they make one, or else a list. `call` is shown with an error."""
+def sample(
+    answer: Handle, case: Case, times: int, new_rng: Any, call: str = "", pack: Any = np.array
+) -> Any:
+    """The answers as an array, if `pack` makes one of numbers from them, or else as a list.
+
+    `new_rng()` makes the generator that they draw from. `call` is shown with an error.
+    """
     try:
-        answers = drive(call_often, answer, case, times, int(rng.integers(2**63)))
+        answers = drive(call_often, answer, case, times, new_rng, pack)
     except Wrong as wrong:
         wrong.case = wrong.case or call
         raise
