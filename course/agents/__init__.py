@@ -9,17 +9,6 @@ from course.agents.simulation import Robot, simulate
 from course.agents.wrens import Wren, live
 
 __all__ = [
-    "ElmanRobot",
-    "Iconic",
-    "Maze",
-    "PerceptronRobot",
-    "ProductionSystem",
-    "Reactive",
-    "Robot",
-    "StateMachine",
-    "Wren",
-    "live",
-    "patrol",
-    "simulate",
-    "taught_network",
-]
+    "ElmanRobot", "Iconic", "Maze", "PerceptronRobot", "ProductionSystem", "Reactive", "Robot",
+    "StateMachine", "Wren", "live", "patrol", "simulate", "taught_network",
+]  # fmt: skip

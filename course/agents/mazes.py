@@ -71,12 +71,8 @@ def random_room(rng: np.random.Generator, size: int = 14, blocks: int = 6) -> Ma
         walls = room.walls | set(product(range(x, min(x + w, width)), range(y, min(y + h, height))))
         free = [cell for cell in cells if cell not in walls]
         trial = replace(room, walls=walls, start=free[0])
-        if (
-            blocks
-            and walls != room.walls
-            and len(trial.reachable) == len(free)
-            and not trial.tight_cells
-        ):
+        is_new = blocks > 0 and walls != room.walls
+        if is_new and len(trial.reachable) == len(free) and not trial.tight_cells:
             room, blocks = trial, blocks - 1
     dots = sorted(room.boundaries[rng.integers(len(room.boundaries))])
     starts = [cell for cell in dots if any(room.sense(cell, SIDES))]

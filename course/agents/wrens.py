@@ -133,13 +133,11 @@ def live(
     seed: int = 0,
 ) -> Life:
     """Run the world. `network` and `wren` can be your own classes."""
-    world = wander(steps, songs, radius, seed)
-    predictions = np.full((steps, FEMALES, len(SOUNDS)), np.nan)
+    world, n = wander(steps, songs, radius, seed), len(SOUNDS)
+    predictions = np.full((steps, FEMALES, n), np.nan)
     activations = {}
     for female in range(FEMALES):
-        net = network(
-            len(SOUNDS), 8, len(SOUNDS), rate=0.5, spread=0.25, seed=FEMALES * seed + female
-        )
+        net = network(n, 8, n, rate=0.5, spread=0.25, seed=FEMALES * seed + female)
         listener = wren(net)
         for step, sound in enumerate(world.heard[:, female].tolist()):
             prediction = listener.hear(SOUNDS[sound] if sound >= 0 else None)
@@ -147,5 +145,5 @@ def live(
                 predictions[step, female] = prediction
                 if not WINDOW <= step < steps - WINDOW:
                     activations[step, female] = [layer.copy() for layer in net.activations]
-    errors = rms_error(predictions, np.eye(len(SOUNDS))[world.heard])
+    errors = rms_error(predictions, np.eye(n)[world.heard])
     return Life(world, predictions, errors, activations)

@@ -15,25 +15,7 @@ from course.culture.study import sweep
 Settings = SocietySettings  # for short, as the lectures write it
 
 __all__ = [
-    "ACTIONS",
-    "NODES",
-    "PARTS",
-    "Autoassociators",
-    "History",
-    "Results",
-    "Society",
-    "SocietySettings",
-    "band",
-    "both",
-    "describe",
-    "epistasis",
-    "hidden_nodes",
-    "imitate",
-    "invent",
-    "landscape",
-    "mating",
-    "optima",
-    "sweep",
-    "tools",
-    "update_biases",
-]
+    "ACTIONS", "NODES", "PARTS", "Autoassociators", "History", "Results", "Society",
+    "SocietySettings", "band", "both", "describe", "epistasis", "hidden_nodes", "imitate", "invent",
+    "landscape", "mating", "optima", "sweep", "tools", "update_biases",
+]  # fmt: skip

@@ -47,9 +47,8 @@ class Society:
 
         n, creators = runs * settings.agents, round(settings.creators * settings.agents)
         self.inventiveness = np.zeros(n)
-        self.inventiveness[some_of_each_run(creators, runs, settings.agents, rng)] = (
-            settings.invention
-        )
+        creating = some_of_each_run(creators, runs, settings.agents, rng)
+        self.inventiveness[creating] = settings.invention
         self.actions = np.zeros((n, len(PARTS)), dtype=np.int8)
         self.fitness = self.landscape[row_of(self.actions)]
         self.biases = np.full((n, 2), ideas.UNBIASED)
@@ -61,9 +60,8 @@ class Society:
         self.hidden_nodes = either(hidden_nodes, parts.each_hidden_nodes, network.hidden_nodes)
         self.update_biases = either(update_biases, parts.each_update_biases, ideas.update_biases)
         self.invent = either(invent, parts.each_invent, ideas.invent)
-        self.imitate = either(
-            imitate, parts.each_imitate, partial(ideas.imitate, search=settings.search)
-        )
+        searching = partial(ideas.imitate, search=settings.search)
+        self.imitate = either(imitate, parts.each_imitate, searching)
 
     def step(self) -> None:
         """One iteration: every agent has a turn, all at once or one after another."""

@@ -54,7 +54,5 @@ def children(operator: Any, case: Case, rng: Generator, times: int) -> list[Link
     trace = sample(operator, case, times, partial(Random, int(rng.integers(2**32))), pack=as_table)
     if isinstance(trace, list):
         return [read_links(child) for child in trace]
-    return [
-        {int(n): (int(a), int(b), w, bool(on)) for n, a, b, w, on in child}
-        for child in trace.tolist()
-    ]
+    rows = trace.tolist()
+    return [{int(n): (int(a), int(b), w, bool(on)) for n, a, b, w, on in child} for child in rows]

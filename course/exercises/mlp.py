@@ -229,11 +229,8 @@ def with_db(change: Callable[[Array, int], Any]) -> Callable[..., Any]:
 
 
 def by_hand(weights: list[Any], a: list[Any], D: list[Any]) -> Case:
-    return (
-        [np.array(W, float) for W in weights],
-        [np.array(x, float) for x in a],
-        np.array(D, float),
-    )
+    arrays = [[np.array(layer, float) for layer in layers] for layers in (weights, a)]
+    return *arrays, np.array(D, float)
 
 
 backwards = check.function(

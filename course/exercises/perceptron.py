@@ -10,16 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import (
-    Checks,
-    Handle,
-    Wrong,
-    drive,
-    expect,
-    form_hint,
-    require_callable,
-    same,
-)
+from autograder.checks import Checks, Handle, Wrong, drive, require_callable
+from autograder.checks.compare import expect, form_hint, same
 from autograder.checks.function import Case, FunctionExercise
 from course.networks import all_inputs, augment, perceptron
 from course.networks.activations import Array, sigmoid

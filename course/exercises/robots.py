@@ -13,10 +13,10 @@ from numpy.random import Generator
 
 from autograder.checks import Checks, Exercise, Handle, Wrong, require_callable, same
 from autograder.checks.function import Case
+from course import views
 from course.agents import mazes, productions, robots
 from course.agents.boundary import first_fault
 from course.agents.grid import MOVES, Maze, is_tight
-from course.agents.productions import ProductionSystem
 from course.agents.simulation import Robot, Trip, simulate
 from course.exercises.tlu import as_unit, bits
 from course.networks import TLU, all_inputs, perceptron
@@ -147,9 +147,7 @@ def _describe(run: Trip, step: int) -> str:
 
 
 def _draw(run: Trip, step: int) -> Any:
-    from course.views.robot import robot_replay
-
-    return robot_replay(run, trouble=step)
+    return views.robot.robot_replay(run, trouble=step)
 
 
 @lru_cache(maxsize=12)  # a whole class gets the same rooms, and making them is slow
@@ -303,7 +301,7 @@ remembering.mistake(
 
 # 7. The patrol robot
 
-PATROL = ProductionSystem(robots.PATROL_RULES, 6, "w")
+PATROL = robots.patrol().system
 
 
 @dataclass(frozen=True, repr=False)
@@ -324,9 +322,8 @@ def personal_situations(rng: random.Random) -> Situations:
     possible = []
     for *walls, w5 in all_inputs(5).tolist():
         w = (*walls, w5, 1 - w5)
-        if not any(
-            walls[list(MOVES).index(way or "")] for way in robots.before_and_after(PATROL, w)
-        ):
+        ways = robots.before_and_after(PATROL, w)
+        if not any(walls[list(MOVES).index(way or "")] for way in ways):
             possible += [w] if any(walls) or w5 else []  # the practice question is taken
     while True:
         drawn = Situations(tuple(rng.sample(possible, 4)))
@@ -348,12 +345,8 @@ def read_pairs(answer: Any, count: int) -> list[tuple[str, str]]:
     return read
 
 
-patrolling = check.paper(
-    "practice_patrol",
-    "my_patrol",
-    numbers=Situations(((0, 0, 0, 0, 0, 1),)),
-    draw=personal_situations,
-)
+PRACTICE = Situations(((0, 0, 0, 0, 0, 1),))
+patrolling = check.paper("practice_patrol", "my_patrol", numbers=PRACTICE, draw=personal_situations)
 
 
 @patrolling.stage("pairs of directions", weight=0)

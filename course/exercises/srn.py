@@ -7,16 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import (
-    Checks,
-    Handle,
-    Wrong,
-    drive,
-    expect,
-    form_hint,
-    require_callable,
-    same,
-)
+from autograder.checks import Checks, Handle, Wrong, drive, require_callable
+from autograder.checks.compare import expect, form_hint, same
 from autograder.checks.function import Case
 from autograder.checks.outcome import brief
 from course.agents import wrens
@@ -124,11 +116,8 @@ def traces(kind: Handle, rng: Generator, count: int, learning: bool) -> Case:
         for _ in range(count)
     ]
     start = model.weights, model.biases
-    return (
-        trials,
-        drive(stepped, kind, sizes, start, trials),
-        stepped(srn.SRN, sizes, start, trials),
-    )
+    yours = drive(stepped, kind, sizes, start, trials)
+    return trials, yours, stepped(srn.SRN, sizes, start, trials)
 
 
 @network.stage("a network that runs", weight=0)

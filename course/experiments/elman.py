@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course.experiments.results import Row, spread, verdict
-from course.networks import sequences
+from course.networks import SRN, sequences
 from course.networks.activations import Array
 from course.networks.clustering import Tree, cluster
 from course.networks.sequences import Stream
-from course.networks.srn import SRN
 
 PAPER = "Elman 1990"
 CLASSES = [*sequences.NOUNS.values(), *sequences.VERBS.values()]
@@ -36,9 +35,8 @@ class Predictions(NamedTuple):
     def tree(self) -> Tree:
         """The symbols, clustered by their mean hidden vectors."""
         symbols = np.array(self.stream.symbols)
-        return cluster(
-            {s: self.hidden[symbols == s].mean(axis=0) for s in sorted(set(self.stream.symbols))}
-        )
+        kinds = sorted(set(self.stream.symbols))
+        return cluster({s: self.hidden[symbols == s].mean(axis=0) for s in kinds})
 
 
 def predict(
@@ -65,10 +63,8 @@ def word_tree(seed: int = 0) -> Tree:
 
 
 def reproduce(seeds: int = 5) -> Iterator[Row]:
-    for hidden, note in [
-        (2, "The paper's size."),
-        (8, "Not the paper's size, but easier to train."),
-    ]:
+    notes = {2: "The paper's size.", 8: "Not the paper's size, but easier to train."}
+    for hidden, note in notes.items():
         runs = [
             predict(sequences.sequential_xor, hidden, 30, s, rate=1.0, spread=2).by_place()
             for s in range(seeds)
@@ -84,23 +80,10 @@ def reproduce(seeds: int = 5) -> Iterator[Row]:
             seeds,
             f"{note} We make 30 passes, where the paper makes 600.",
         )
+    fewer, ours = "We make 5 passes, where the paper makes 200.", "The 15 words are our own."
     for make, claim, first, rest, passes, note in [
-        (
-            sequences.syllables,
-            "ba, dii, guuu, 6-20-6",
-            "consonants",
-            "vowels",
-            5,
-            "We make 5 passes, where the paper makes 200.",
-        ),
-        (
-            sequences.words,
-            "word boundaries, 5-20-5",
-            "first letters",
-            "later letters",
-            10,
-            "The 15 words are our own.",
-        ),
+        (sequences.syllables, "ba, dii, guuu, 6-20-6", "consonants", "vowels", 5, fewer),
+        (sequences.words, "word boundaries, 5-20-5", "first letters", "later letters", 10, ours),
     ]:
         pairs = np.array([predict(make, 20, passes, s).first_and_rest() for s in range(seeds)])
         higher = pairs[:, 0] > 1.2 * pairs[:, 1]

@@ -12,17 +12,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from course.culture import (
-    ACTIONS,
-    Autoassociators,
-    History,
-    Society,
-    SocietySettings,
-    band,
-    hidden_nodes,
-    optima,
-    sweep,
-)
+from course import culture
+from course.culture import ACTIONS, History, Society, SocietySettings, band, optima, sweep
 from course.experiments import Demo, View
 from course.experiments.results import Row, spread, verdict
 
@@ -117,8 +108,8 @@ def _one_agent() -> Iterator[Row]:
     )
     learnt = []
     for seed in range(SEEDS):
-        networks = Autoassociators(len(ACTIONS), np.random.default_rng(seed))
-        recalled = networks.learn(ACTIONS, hidden_nodes(ACTIONS))
+        networks = culture.Autoassociators(len(ACTIONS), np.random.default_rng(seed))
+        recalled = networks.learn(ACTIONS, culture.hidden_nodes(ACTIONS))
         learnt.append(int((recalled == ACTIONS).all(axis=1).sum()))
     claim, ours = "the network learns an action", f"{spread(learnt, 0)} of the 729 are learnt"
     yield Row(claim, SOURCE, "output equals input", ours, verdict(min(learnt) == 729), SEEDS)
@@ -141,28 +132,19 @@ def _invention_and_imitation() -> Iterator[Row]:
     yield row("diversity over time", "it rises, then falls", ours, tests)
 
     ours = f"mean fitness ends at {spread(copiers.mean_fitness[:, -1])}"
-    yield row(
-        "imitation alone",
-        "nothing happens",
-        ours,
-        [bool((copiers.diversity == 1).all() and not np.ptp(copiers.mean_fitness))],
-    )
+    still = bool((copiers.diversity == 1).all() and not np.ptp(copiers.mean_fitness))
+    yield row("imitation alone", "nothing happens", ours, [still])
 
     ours = f"prosperity {listed(prosperity, [loners, usual])}"
     yield row("invention alone", "it is slow", ours, [rises(prosperity, [loners, usual])])
 
     best = max(societies, key=lambda history: prosperity(history).mean())
-    claimed = [societies[chances.index(p)] for p in (1 / 2, 2 / 3)]
+    within = societies[chances.index(1 / 2) : chances.index(2 / 3) + 1]
     yield row(
         "the best ratio of invention to imitation",
         "1:1 to 2:1, which is invention from 0.5 to 0.667",
-        f"the best is {best.name}. Prosperity {listed(prosperity, [best, *claimed])}",
-        [
-            any(
-                not exceeds(prosperity(best), prosperity(h))
-                for h in societies[chances.index(1 / 2) : chances.index(2 / 3) + 1]
-            )
-        ],
+        f"the best is {best.name}. Prosperity {listed(prosperity, [best, within[0], within[-1]])}",
+        [any(not exceeds(prosperity(best), prosperity(history)) for history in within)],
         "The top is flat, and moves with how imitation searches, which the papers leave open.",
     )
 
@@ -171,11 +153,9 @@ def _diversity_row(claim: str, published: str, rising: Sequence[History], note: 
     """For societies in the order that should make diversity rise."""
     ours = f"peak {listed(peak_diversity, rising, 1)}. Final {listed(final_diversity, rising, 1)}"
     tests = [rises(peak_diversity, rising), rises(final_diversity, rising)]
-    which = [
-        f"{'shows' if t else 'does not show'} at the {w}"
-        for t, w in zip(tests, ("peak", "end"), strict=True)
-    ]
-    return row(claim, published, ours, tests, f"The trend {' and '.join(which)}. {note}")
+    peak, end = ("shows" if test else "does not show" for test in tests)
+    note = f"The trend {peak} at the peak and {end} at the end. {note}"
+    return row(claim, published, ours, tests, note)
 
 
 def _worlds() -> Iterator[Row]:

@@ -6,9 +6,8 @@ import numpy as np
 from tqdm import tqdm, trange
 
 from course import views
-from course.evolution import Run, search
+from course.evolution import HYPERNEAT_SETTINGS, Run, search
 from course.evolution.boxes import SOLVED, attempt, boxes_task, draw_trials
-from course.evolution.hyperneat import HYPERNEAT_SETTINGS
 from course.experiments import Demo
 from course.experiments.neat import figures_of
 from course.experiments.results import Row, spread, verdict

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from course import views
 from course.experiments import Demo, View
 from course.experiments.results import NILSSON, Row, verdict
-from course.networks import problems
-from course.networks.mlp import MLP
+from course.networks import MLP, problems
 
 # The examples, the hidden layers, the epochs and the batch size.
 PROBLEMS: dict[str, tuple[Callable[..., problems.Examples], list[int], int, int]] = {

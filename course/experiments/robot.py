@@ -7,13 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from course import views
-from course.agents import mazes, robots
+from course.agents import ElmanRobot, Iconic, Maze, Robot, mazes, robots, simulate, taught_network
 from course.agents.boundary import first_fault
-from course.agents.elman_robot import ElmanRobot, taught_network
-from course.agents.grid import Maze
-from course.agents.iconic import Iconic
-from course.agents.productions import ProductionSystem
-from course.agents.simulation import Robot, simulate
 from course.experiments import Demo
 from course.experiments.results import NILSSON, TUTORIAL, Row, verdict
 
@@ -65,7 +60,7 @@ def reproduce(seeds: int = 20) -> Iterator[Row]:
             verdict(good == len(starts)),
         )
 
-    system = ProductionSystem(robots.PATROL_RULES, 6, "w")
+    system = robots.patrol().system
     before, after = robots.before_and_after(system, [0, 0, 0, 0, 0, 1])
     yield Row(
         "the patrol robot has only w6 on: where was it, and where will it be?",

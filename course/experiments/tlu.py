@@ -39,10 +39,8 @@ def reproduce() -> Iterator[Row]:
     yield Row(claim, "OEIS A000609", str(published), str(counts), verdict(counts == published))
 
     f = BooleanFunction.of(TLU([1.3, 0.5, -2.2], threshold=1))
-    ours, theirs = (
-        f"true on {' and '.join(f.true_rows)}: {f.formula()}",
-        "true on 100 and 110: x1 ∧ ¬x3",
-    )
+    ours = f"true on {' and '.join(f.true_rows)}: {f.formula()}"
+    theirs = "true on 100 and 110: x1 ∧ ¬x3"
     claim = "the function of the weights (1.3, 0.5, −2.2) with threshold 1"
     yield Row(claim, TUTORIAL, theirs, ours, verdict(ours == theirs))
 
@@ -55,8 +53,6 @@ def reproduce() -> Iterator[Row]:
     tables = all_inputs(8)
     networks = (network_for(BooleanFunction.from_outputs(3, table)) for table in tables)
     right = sum((net(all_inputs(3)) == t).all() for net, t in zip(networks, tables, strict=True))
-    claim, ours = (
-        "networks of TLUs can compute any Boolean function",
-        f"{right} of the 256 of 3 inputs",
-    )
+    claim = "networks of TLUs can compute any Boolean function"
+    ours = f"{right} of the 256 of 3 inputs"
     yield Row(claim, TUTORIAL, "all of them", ours, verdict(right == len(tables)))

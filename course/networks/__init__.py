@@ -9,20 +9,7 @@ from course.networks.srn import SRN, Forgetful
 from course.networks.tlu import TLU, augment
 
 __all__ = [
-    "MLP",
-    "SRN",
-    "TLU",
-    "BooleanFunction",
-    "Contradiction",
-    "Forgetful",
-    "TwoLayerNetwork",
-    "all_inputs",
-    "augment",
-    "detector",
-    "error_correction",
-    "generalised_delta",
-    "network_for",
-    "separate",
-    "train",
-    "widrow_hoff",
-]
+    "MLP", "SRN", "TLU", "BooleanFunction", "Contradiction", "Forgetful", "TwoLayerNetwork",
+    "all_inputs", "augment", "detector", "error_correction", "generalised_delta", "network_for",
+    "separate", "train", "widrow_hoff",
+]  # fmt: skip

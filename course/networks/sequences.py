@@ -3,7 +3,7 @@
 The first two follow the paper. The words and the grammar of the other two are our own.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,10 @@ class Stream(NamedTuple):
     places: Array  # each symbol's place in its triple, syllable, word or sentence, from 0
 
 
-def _stream(chunks: Iterable[Sequence[str]], code: dict[str, Sequence[float]]) -> Stream:
+def _stream(chunks: Iterable[Sequence[str]], code: Mapping[str, Sequence[float]]) -> Stream:
     places, symbols = zip(*(pair for chunk in chunks for pair in enumerate(chunk)), strict=True)
-    return Stream(
-        list(symbols), np.array([code[s] for s in symbols], dtype=float), np.array(places)
-    )
+    codes = np.array([code[s] for s in symbols], dtype=float)
+    return Stream(list(symbols), codes, np.array(places))
 
 
 def _bits(text: str) -> list[float]:
@@ -39,7 +38,7 @@ LETTERS = {"b": "101001", "d": "101101", "g": "101011", "a": "010011", "i": "010
 
 def syllables(rng: Generator, count: int = 1000) -> Stream:
     """ba, dii and guuu in random order."""
-    code: dict[str, Sequence[float]] = {letter: _bits(bits) for letter, bits in LETTERS.items()}
+    code = {letter: _bits(bits) for letter, bits in LETTERS.items()}
     return _stream(rng.choice(["ba", "dii", "guuu"], count), code)
 
 
@@ -48,9 +47,7 @@ WORDS = "the a small brown wren sings every morning under old oak trees by our g
 
 def words(rng: Generator, count: int = 1250) -> Stream:
     """Fifteen words in random order, without spaces. A letter is its number, in five bits."""
-    code: dict[str, Sequence[float]] = {
-        s: _bits(f"{ord(s) - 96:05b}") for s in WORDS.replace(" ", "")
-    }
+    code = {s: _bits(f"{ord(s) - 96:05b}") for s in WORDS.replace(" ", "")}
     return _stream(rng.choice(WORDS.split(), count), code)
 
 

@@ -45,10 +45,8 @@ def draw_cppn(genome: Genome) -> Still:
     insides = {node: shade(a.reshape(84, 84)) for node, a in scaled.items()}
     width = min(1300, max(520, 170 * len(grid)))
     height = min(900, 125 * max(map(len, grid)))
-    shapes = [
-        *graph(genome, width, height, insides),
-        _tile(width + 40, height / 2 - 120, 240, picture),
-    ]
+    shapes = graph(genome, width, height, insides)
+    shapes.append(_tile(width + 40, height / 2 - 120, 240, picture))
     alt = "Each node shows its own value: blue is positive, and orange negative"
     return Still(alt, shapes, width + 290, height)
 

@@ -13,7 +13,7 @@ from course.views.drawing.replay import Frame, Replay
 from course.views.drawing.shapes import Group, Image, Point, Rect, Shape, Text
 from course.views.drawing.style import INK, WRONG
 
-MAX_DRAWN = 12  # of a layer's units
+MAX_DRAWN, MAX_POINTS = 12, 400  # of a layer's units, and of the examples
 PIXELS, TILE_STEP = 60, 3  # a hidden unit's picture takes every third pixel of the output's
 
 
@@ -29,12 +29,8 @@ def mlp_replay(
         raise ValueError("only a network with two inputs and one output can be drawn")
     limits = (float(X.min() - 0.1 * np.ptp(X)), float(X.max() + 0.1 * np.ptp(X)))
     plane = Chart(620, 40, 320, 320, limits, limits)
-    points = Group(
-        tuple(
-            example(*plane.at(*x), t, 4 if len(X) > 20 else 9)
-            for x, t in zip(X[:400], d, strict=False)
-        )
-    )
+    size, drawn = 4 if len(X) > 20 else 9, zip(X[:MAX_POINTS], d, strict=False)
+    points = Group(tuple(example(*plane.at(*x), label, size) for x, label in drawn))
     grid = plane.grid(PIXELS)
     kept: list[tuple[int, float, Frame]] = []
     every = 1
@@ -86,11 +82,8 @@ def _snapshot(
     shapes += [Text(x, y, f"x{i}", 16, align="middle") for i, (x, y) in enumerate(places[0], 1)]
     shapes += [plane.field(0.55 * _centred(a[-1][..., 0], net.output)), points]
     loss = net.loss(X, d)
-    return (
-        epoch,
-        loss,
-        Frame(f"Epoch {epoch}: loss {loss:.4f}, {net.accuracy(X, d):.0%} right", shapes),
-    )
+    caption = f"Epoch {epoch}: loss {loss:.4f}, {net.accuracy(X, d):.0%} right"
+    return epoch, loss, Frame(caption, shapes)
 
 
 def _centred(values: Array, kind: str) -> Array:

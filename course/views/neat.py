@@ -9,18 +9,7 @@ from numpy.typing import ArrayLike
 from course.evolution import Genome, Run
 from course.views.drawing.chart import Chart, link
 from course.views.drawing.replay import Frame, Replay, Still
-from course.views.drawing.shapes import (
-    Circle,
-    Group,
-    Image,
-    Line,
-    Point,
-    Rect,
-    Shape,
-    Text,
-    arrow,
-    path,
-)
+from course.views.drawing.shapes import Circle, Group, Image, Line, Rect, Shape, Text, arrow, path
 from course.views.drawing.style import FAINT, INK, POSITIVE, QUIET, WHITE
 
 FEW_LINKS = 30
@@ -42,7 +31,7 @@ def graph(
     grid = columns(genome)
     room = min(width / len(grid), height / max(map(len, grid)))
     r, size = min(0.3 * room, 42 if pictures else 14), min(16, max(7, room / 5))
-    at: dict[int, Point] = {}
+    at = {}
     for i, column in enumerate(grid):
         lift = 0.12 * (-1) ** i * (0 < i < len(grid) - 1)  # so that links miss the nodes between
         for j, node in enumerate(column):
@@ -83,9 +72,8 @@ def replay_run(run: Run) -> Replay:
     sizes = [[0] + [generation.species.get(name, 0) for name in names] for generation in history]
     edges, times = np.cumsum(sizes, axis=1), np.arange(len(history))
     bands = Chart(60, 35, 400, 200, span, (0, int(edges[0, -1])))
-    scores = Chart(
-        60, 320, 400, 165, span, (min(g.mean for g in history), max(g.best for g in history))
-    )
+    means, bests = [g.mean for g in history], [g.best for g in history]
+    scores = Chart(60, 320, 400, 165, span, (min(means), max(bests)))
     stage: list[Shape] = []
     for k in range(len(names)):
         alive = np.flatnonzero(edges[:, k + 1] > edges[:, k])
@@ -96,8 +84,8 @@ def replay_run(run: Run) -> Replay:
     stage += [
         *bands.axes("generation", "networks, with a band for each species"),
         *scores.axes("generation", "score: the best in blue, the mean in grey"),
-        scores.curve(times, [g.mean for g in history], QUIET),
-        scores.curve(times, [g.best for g in history], POSITIVE),
+        scores.curve(times, means, QUIET),
+        scores.curve(times, bests, POSITIVE),
         Text(720, 19, "the champion: blue excites, orange inhibits", 16, align="middle"),
     ]
     frames = []

@@ -50,9 +50,8 @@ def perceptron_replay(
             shapes.append(Circle(*places[row], 14, edge=WRONG, line=3))
         cause = f"Update {n}, on example {row + 1} (ringed)" if n else "All weights start at 0"
         step = mistakes.curve([max(n - 1, 0), n], [wrong[max(n - 1, 0)], wrong[n]], WRONG)
-        frames.append(
-            Frame(f"{cause}: {wrong[n]} of {len(x)} wrong", shapes + _bars(bars, w), [step])
-        )
+        caption = f"{cause}: {wrong[n]} of {len(x)} wrong"
+        frames.append(Frame(caption, shapes + _bars(bars, w), [step]))
     stage = [
         *main.axes(*names),
         Text(500, 34, "fires on the blue side", 16, POSITIVE, "end"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 
 from course.agents.grid import MOVES, SENSORS, Cell, Maze, beside
 from course.agents.simulation import Decision, Trip
@@ -49,22 +49,12 @@ class Board:
 def robot_replay(run: Trip, trouble: int | None = None) -> Replay:
     """`trouble` is a step to ring in red, and to show as the still."""
     maze, board, cells = run.maze, Board(run.maze), run.cells
-    stage = [
-        s for x in range(maze.width) for y in range(maze.height) for s in board.contents((x, y))
-    ]
+    stage = [s for c in product(range(maze.width), range(maze.height)) for s in board.contents(c)]
     mapping = any(step.decision.mapped for step in run.steps[:1])
     if maze.tight_cells and not mapping:
         stage += [board.square(cell, WRONG + "38") for cell in maze.tight_cells]
-        stage.append(
-            Text(
-                300,
-                522,
-                "Red: tight spaces, which can trap a boundary follower",
-                16,
-                WRONG,
-                "middle",
-            )
-        )
+        legend = "Red: tight spaces, which can trap a boundary follower"
+        stage.append(Text(300, 522, legend, 16, WRONG, "middle"))
     if mapping:
         stage.append(Group((Rect(0, 0, 600, 505, FOG),), when="show only its map"))
     stage.append(Text(PANEL, 20, "sensors", 16, bold=True))

@@ -103,8 +103,10 @@ def _wiring(axes: Axes, layers: Sequence[Sequence[TLU]]) -> None:
                 colour, width = POSITIVE if w >= 0 else NEGATIVE, 0.5 + 4.5 * abs(w) / largest
                 axes.plot([depth - 1, depth], [start, y], color=colour, linewidth=width)
                 if len(layer) <= 3:
-                    place = depth - 0.68, start + 0.32 * (y - start)
-                    _disc(axes, *place, number(w), "white", shape="round,pad=0.15", edge="white")
+                    at = depth - 0.68, start + 0.32 * (y - start)
+                    _disc(
+                        axes, *at, number(w), "white", boxstyle="round,pad=0.15", edgecolor="white"
+                    )
             _disc(axes, depth, y, f"≥ {number(unit.threshold)}", "white")
     end = len(layers)
     arrow = {"arrowstyle": "<-", "color": INK, "linewidth": 2}
@@ -116,22 +118,16 @@ def _wiring(axes: Axes, layers: Sequence[Sequence[TLU]]) -> None:
 def _table(axes: Axes, unit: TLU) -> None:
     x = all_inputs(unit.n)
     shown = x if len(x) <= MAX_TABLE_ROWS else x[unit(x) == 1][:MAX_TABLE_ROWS]
-    rows = [("x", "w·x", "f", INK)] + [
-        (
-            row_name(r),
-            number(round(r @ unit.weights, 12)),
-            str(unit(r)),
-            POSITIVE if unit(r) else INK,
-        )
-        for r in shown
-    ]
+    rows = [("x", "w·x", "f", INK)]
+    for r in shown:
+        total = number(round(r @ unit.weights, 12))
+        rows.append((row_name(r), total, str(unit(r)), POSITIVE if unit(r) else INK))
     for y, (*texts, colour) in enumerate(rows):
         weight = "bold" if colour == POSITIVE or y == 0 else "normal"
         size = FONT_SIZE - 3 * (len(rows) > 9)
+        look = {"ha": "right", "va": "center", "weight": weight, "size": size}
         for place, text in zip((0.4, 0.72, 0.9), texts, strict=True):
-            axes.text(
-                place, y, text, ha="right", va="center", color=colour, weight=weight, size=size
-            )
+            axes.text(place, y, text, look, color=colour)
     axes.axhline(0.5, 0.1, 0.95, color=INK, linewidth=1)
     axes.set_ylim(len(rows), -1)
     if len(x) > MAX_TABLE_ROWS:
@@ -139,17 +135,6 @@ def _table(axes: Axes, unit: TLU) -> None:
     axes.axis("off")
 
 
-def _disc(
-    axes: Axes,
-    x: float,
-    y: float,
-    text: str,
-    fill: str,
-    colour: str = INK,
-    shape: str = "circle,pad=0.3",
-    edge: str = INK,
-) -> None:
-    box = {"boxstyle": shape, "facecolor": fill, "edgecolor": edge}
-    axes.text(
-        x, y, text, ha="center", va="center", size=FONT_SIZE, color=colour, bbox=box, zorder=5
-    )
+def _disc(axes: Axes, x: float, y: float, text: str, fill: str, ink: str = INK, **box: str) -> None:
+    box = {"boxstyle": "circle,pad=0.3", "facecolor": fill, "edgecolor": INK} | box
+    axes.text(x, y, text, ha="center", va="center", size=FONT_SIZE, color=ink, bbox=box, zorder=5)

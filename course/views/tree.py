@@ -10,9 +10,8 @@ from course.views.drawing.picture import Picture, label
 def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
     """Similar leaves join low down. The `marked` ones are in bold blue."""
     leaves = tree.leaves
-    picture = Picture(
-        f"A tree of clusters, with its leaves in the order {', '.join(leaves)}", 11, 4.5
-    )
+    alt = f"A tree of clusters, with its leaves in the order {', '.join(leaves)}"
+    picture = Picture(alt, 11, 4.5)
     axes = picture.subplots()
 
     def draw(node: Tree) -> float:

@@ -2,6 +2,7 @@
 
 import cmath
 import itertools
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,17 +28,13 @@ def wrens_replay(life: Life) -> Replay:
     edges = np.linspace(0, 1, min(25, steps) + 1)
     means = np.array([life.mean_error(a, b) for a, b in itertools.pairwise(edges)])
     middles, known = steps * (edges[1:] + edges[:-1]) / 2, np.isfinite(means)
+    totals = f"Trials: {sum(life.trials):,}. Error in the last tenth: {life.mean_error():.3f}"
     stage = [
         Rect(*FIELD, SIZE, SIZE, "#f3f7ee", QUIET),
         Text(FIELD[0], 22, "Purple males sing. Click a green female to see her network.", 15),
         *chart.axes("steps", "mean error of all four"),
         chart.curve(middles[known], means[known], WRONG),
-        Text(
-            FIELD[0],
-            518,
-            f"Trials: {sum(life.trials):,}. Error in the last tenth: {life.mean_error():.3f}",
-            16,
-        ),
+        Text(FIELD[0], 518, totals, 16),
     ]
     frames = []
     for step in played:
@@ -50,15 +47,8 @@ def wrens_replay(life: Life) -> Replay:
         age = "Early" if step < WINDOW else "Late"
         frames.append(Frame(f"{age}: step {step + 1:,} of {steps:,}", shapes))
     step, female = max(life.activations, default=(played[-1], 0))
-    return Replay(
-        "Wrens learning songs",
-        stage,
-        frames,
-        fps=4,
-        switches={SENSES: False},
-        chosen=_name(female),
-        poster=played.index(step),
-    )
+    replay = Replay("Wrens learning songs", stage, frames, fps=4, switches={SENSES: False})
+    return replace(replay, chosen=_name(female), poster=played.index(step))
 
 
 def _name(female: int) -> str:
@@ -155,16 +145,14 @@ def draw_visit(life: Life, female: int = 0, visit: int = -1) -> Picture:
     chosen = long[visit]
     steps = np.arange(max(chosen.start - 2, 0), min(chosen.stop + 2, len(life.errors)))
     heard = life.world.heard[steps, female]
-    picture = Picture(
-        "A wren's predictions over one visit, and the mean error by position", 12, 5.5
-    )
+    alt = "A wren's predictions over one visit, and the mean error by position"
+    picture = Picture(alt, 12, 5.5)
     axes = picture.subplot_mosaic([["outputs", "mean"], ["errors", "mean"]], width_ratios=[2, 1])
 
     outputs, x = axes["outputs"], np.arange(len(steps))
     outputs.imshow(life.predictions[steps, female].T, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    outputs.scatter(
-        x[heard >= 0], heard[heard >= 0], s=170, c="none", edgecolors=style.NEGATIVE, linewidths=3
-    )
+    came = x[heard >= 0], heard[heard >= 0]
+    outputs.scatter(*came, s=170, c="none", edgecolors=style.NEGATIVE, linewidths=3)
     outputs.set(yticks=range(len(SOUNDS)), yticklabels=list(SOUNDS), xticks=[])
     label(outputs, "", "output unit", "prediction (dark is high); the ring is what came")
     axes["errors"].bar(x, np.nan_to_num(life.errors[steps, female]), color=WRONG)

@@ -63,9 +63,8 @@ class Raster:
         self.renderer.draw_path(pen, outline, place, to_rgba(shape.fill) if shape.fill else None)
 
     def _text(self, text: Text, dx: float, dy: float) -> None:
-        font = FontProperties(
-            family=["DejaVu Sans"], size=text.size, weight="bold" if text.bold else None
-        )
+        weight = "bold" if text.bold else None
+        font = FontProperties(family=["DejaVu Sans"], size=text.size, weight=weight)
         width = self.renderer.get_text_width_height_descent(text.text, font, False)[0]
         x = (text.x + dx) * self.scale - ALIGNMENT[text.align] * width
         y = (text.y + dy + BASELINE * text.size) * self.scale

@@ -120,9 +120,7 @@ class Replay:
             return tuple(map(number, shapes))
 
         frames = [[frame.caption, each(frame.shapes), each(frame.traces)] for frame in self.frames]
-        plain = {
-            name: getattr(self, name) for name in ("title", "width", "height", "fps", "chosen")
-        }
+        plain = {k: getattr(self, k) for k in ("title", "width", "height", "fps", "chosen")}
         drawing = {"stage": each(self.stage), "frames": frames, "shapes": table}
         return plain | drawing | {"switches": dict(self.switches), "poster": self.poster}
 

@@ -1,11 +1,8 @@
 """Unit 3: change a network's layers, and watch it learn."""
 
-from typing import ClassVar
-
-from course.networks import problems
-from course.networks.mlp import MLP
+from course.networks import MLP, problems
 from course.views.drawing.replay import Replay
-from course.views.live.playground import Button, Choice, Controls, Playground, Slider
+from course.views.live.playground import Button, Choice, Playground, Slider
 from course.views.mlp import MAX_DRAWN, mlp_replay
 
 PROBLEMS = {"ring": problems.ring(), "spirals": problems.spirals(), "xor": problems.xor()}
@@ -13,7 +10,7 @@ LAYERS = ("first", "second", "third")
 
 
 class MLPPlayground(Playground):
-    controls: ClassVar[Controls] = {
+    controls = {
         "first": Slider("layer 1", 2, 0, MAX_DRAWN),
         "second": Slider("layer 2", 0, 0, MAX_DRAWN),
         "third": Slider("layer 3", 0, 0, MAX_DRAWN),

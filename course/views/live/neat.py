@@ -1,17 +1,15 @@
 """Unit 7: change how NEAT mutates and divides its population."""
 
-from typing import ClassVar
-
 from course.evolution import XOR, NEATSettings, search
 from course.views.drawing.replay import Replay
-from course.views.live.playground import Button, Controls, Playground, Slider
+from course.views.live.playground import Button, Playground, Slider
 from course.views.neat import replay_run
 
 GENERATIONS = 60
 
 
 class NEATPlayground(Playground):
-    controls: ClassVar[Controls] = {
+    controls = {
         "add_node": Slider("add a node", NEATSettings.add_node, 0, 0.3, 0.01),
         "add_link": Slider("add a link", NEATSettings.add_link, 0, 1, 0.05),
         "threshold": Slider("species threshold", NEATSettings.threshold, 2, 20),

@@ -1,13 +1,12 @@
 """Unit 2: place the points that a perceptron must separate."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from course.networks import perceptron, problems
 from course.views.drawing.replay import Replay
-from course.views.live.playground import Button, Choice, Controls, Playground
+from course.views.live.playground import Button, Choice, Playground
 from course.views.perceptron import main_chart, perceptron_replay
 
 PLANE = main_chart((-1.5, 1.5), (-1.5, 1.5))
@@ -17,7 +16,7 @@ MAX_POINTS, EPOCHS, NEAR = 100, 100, 0.08
 
 class PerceptronPlayground(Playground):
     quick = True
-    controls: ClassVar[Controls] = {
+    controls = {
         "pen": Choice("click to use", "a blue point (1)", list(PENS)),
         "rule": Choice("rule", "error-correction", list(perceptron.RULES)),
         "clear": Button("Clear"),

@@ -42,7 +42,6 @@ class Button(NamedTuple):
 
 
 Control = Slider | Choice | Switch | TextBox | Button
-Controls = Mapping[str, Control]
 
 
 def misfit(control: Control, value: Any) -> str | None:
@@ -62,7 +61,7 @@ def misfit(control: Control, value: Any) -> str | None:
 class Playground(anywidget.AnyWidget):
     """Controls above a replay. Keywords give controls other starting values."""
 
-    controls: ClassVar[Controls]
+    controls: ClassVar[Mapping[str, Control]]
     note = ""  # a line above the scene
     quick = False  # if so, it follows each move of a control, and shows the end of the run at once
 

@@ -1,12 +1,10 @@
 """Unit 4: draw walls, and edit a robot's rules."""
 
 from dataclasses import replace
-from typing import ClassVar
 
-from course.agents import mazes, robots
-from course.agents.simulation import simulate
+from course.agents import mazes, robots, simulate
 from course.views.drawing.replay import Replay
-from course.views.live.playground import Choice, Controls, Playground, TextBox
+from course.views.live.playground import Choice, Playground, TextBox
 from course.views.robot import Board, robot_replay
 
 MAZES = {"hall": mazes.HALL, "pillar": mazes.PILLAR, "corridors": mazes.CORRIDORS}
@@ -15,7 +13,7 @@ ROBOTS = {"reactive": robots.Reactive, "state machine": robots.StateMachine}
 
 class RobotPlayground(Playground):
     quick = True
-    controls: ClassVar[Controls] = {
+    controls = {
         "rules": TextBox("rules", "", rows=5),
         "robot": Choice("robot", "reactive", list(ROBOTS)),
         "maze": Choice("maze", "hall", list(MAZES)),

@@ -1,18 +1,16 @@
 """Unit 8: change a society, and watch its culture."""
 
-from typing import ClassVar
-
 from course.culture import Society, SocietySettings, sweep
 from course.culture.needs import NEEDS
 from course.views.drawing.replay import Replay
-from course.views.live.playground import Button, Choice, Controls, Playground, Slider, Switch
+from course.views.live.playground import Button, Choice, Playground, Slider, Switch
 from course.views.society import watch
 
 ITERATIONS, RUNS = 25, 10
 
 
 class SocietyPlayground(Playground):
-    controls: ClassVar[Controls] = {
+    controls = {
         "invention": Slider("invention", SocietySettings.invention, 0, 1, 0.05),
         "creators": Slider("creators", SocietySettings.creators, 0, 1, 0.05),
         "leaders": Slider("leaders", SocietySettings.leaders, 0, 5),

@@ -1,11 +1,9 @@
 """Unit 5: change the songs that the wrens learn."""
 
-from typing import ClassVar
-
 from course.agents.wrens import SONGS, live
 from course.networks.srn import SRN, Forgetful
 from course.views.drawing.replay import Replay
-from course.views.live.playground import Button, Controls, Playground, Slider, Switch, TextBox
+from course.views.live.playground import Button, Playground, Slider, Switch, TextBox
 from course.views.wrens import wrens_replay
 
 MAX_SOUNDS = 12
@@ -13,7 +11,7 @@ MAX_SOUNDS = 12
 
 class WrensPlayground(Playground):
     note = "Type up to four songs of the sounds a, b, c and d, and press Enter."
-    controls: ClassVar[Controls] = {
+    controls = {
         "songs": TextBox("songs", " ".join(SONGS)),
         "context": Switch("context units", True),
         "steps": Slider("steps", 10_000, 1000, 50_000, 1000),

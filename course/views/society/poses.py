@@ -33,9 +33,8 @@ def figure(action: tuple[int, ...], size: float) -> tuple[Shape, ...]:
     for side, arm, leg in [(-1, left_arm, left_leg), (1, right_arm, right_leg)]:
         shoulder, hip = 0.5 + 0.14 * side, waist + 0.1 * side
         reach = 0.26 if arm == side else 0.12  # an arm that swings inwards must not hide the other
-        shapes.append(
-            stroke(arm, (shoulder, 0.34), (shoulder + reach * arm, 0.45 if arm else 0.55))
-        )
+        hand = shoulder + reach * arm, 0.45 if arm else 0.55
+        shapes.append(stroke(arm, (shoulder, 0.34), hand))
         stride = 0.22 if leg == side else 0.13
         shapes.append(stroke(leg, (hip, 0.62), (hip + stride * leg, 0.86 if leg else 0.92)))
     belt = Rect(size * (waist - 0.14), size * 0.57, size * 0.28, size * 0.09, COLOURS[hips], WHITE)
@@ -57,9 +56,8 @@ def draw_poses(actions: ArrayLike, captions: Sequence[object] = ()) -> Picture:
             Text(65, 155, caption, 17, align="middle"),
         )
         canvas.draw(pose, 130 * (number % IN_A_ROW), 175 * (number // IN_A_ROW))
-    picture = Picture(
-        f"Figures posing as {'; '.join(map(describe, rows))}", width / 90, height / 90
-    )
+    alt = f"Figures posing as {'; '.join(map(describe, rows))}"
+    picture = Picture(alt, width / 90, height / 90)
     axes = picture.add_axes((0, 0, 1, 1))
     axes.imshow(canvas.pixels())
     axes.axis("off")

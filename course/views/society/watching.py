@@ -21,6 +21,7 @@ MIND_X, MIND_Y = 850, 45
 INPUTS = [(90.0, 62.0 + 30 * i) for i in range(len(PARTS))]
 OUTPUTS = [(335.0, y) for _, y in INPUTS]
 HIDDEN = [(108.0 + 42 * i, 292.0) for i in range(len(NODES))]
+CROWN = np.array([(1, 5), (1, 1), (2, 3), (3, 1), (4, 3), (5, 1), (5, 5)])
 BAR_X, BAR_WIDTH, BAR_YS = 150, 150, (395, 425)
 
 
@@ -32,7 +33,7 @@ def watch(society: Society, iterations: int = 30, beside: History | None = None)
         raise ValueError("this society has already run: make a new one to watch")
     agents = range(society.settings.agents)
     history = History.blank({}, society.settings, society.runs, iterations)
-    states, moments = [], []
+    states, moments = [], list[tuple[list[Shape], list[Shape]]]()
     for iteration in range(iterations + 1):
         if iteration:
             society.step()
@@ -41,8 +42,8 @@ def watch(society: Society, iterations: int = 30, beside: History | None = None)
         states.append(np.column_stack([society.actions[agents], society.biases[agents]]))
         changed = (states[-1] != states[-2]).any(axis=1) if iteration else np.ones(len(agents))
         minds = {int(agent): _mind(society, int(agent)) for agent in np.flatnonzero(changed)}
-        traces = [Group(mind, MIND_X, MIND_Y, _name(society, a)) for a, mind in minds.items()]
-        moments.append((list(_grid(society)), traces))
+        drawn = (Group(mind, MIND_X, MIND_Y, _name(society, a)) for a, mind in minds.items())
+        moments.append((list(_grid(society)), list(drawn)))
 
     fitness, diversity = history.mean_fitness[0], history.diversity[0]
     span = (0, max(iterations, 1))
@@ -58,23 +59,17 @@ def watch(society: Society, iterations: int = 30, beside: History | None = None)
     ]
     if beside and len(beside.diversity) > 1:
         stage += [_band(upper, beside.mean_fitness), _band(lower, beside.diversity)]
-        stage.append(
-            Text(812, 203, f"grey: mean of {len(beside.diversity)} runs", 14, QUIET, "end")
-        )
+        legend = f"grey: mean of {len(beside.diversity)} runs"
+        stage.append(Text(812, 203, legend, 14, QUIET, "end"))
 
     frames = []
     for t, (shapes, traces) in enumerate(moments):
-        steps, marks = [max(t - 1, 0), t], []
+        steps = [max(t - 1, 0), t]
         for chart, values, colour in [(upper, fitness, GREEN), (lower, diversity, PURPLE)]:
-            marks.append(
-                (
-                    chart.curve(steps, values[steps], colour),
-                    Circle(*chart.at(t, values[t]), 5, colour),
-                )
-            )
-        curves, dots = zip(*marks, strict=True)
+            shapes.append(Circle(*chart.at(t, values[t]), 5, colour))
+            traces.append(chart.curve(steps, values[steps], colour))
         caption = f"Iteration {t}: mean fitness {fitness[t]:.2f}, diversity {diversity[t]}"
-        frames.append(Frame(caption, [*shapes, *dots], [*traces, *curves]))
+        frames.append(Frame(caption, shapes, traces))
     title = f"A society of {len(agents)} agents"
     return Replay(title, stage, frames, 1225, 530, fps=3, chosen=_name(society, 0))
 
@@ -86,12 +81,7 @@ def _name(society: Society, agent: int) -> str:
 def _grid(society: Society) -> Iterator[Shape]:
     settings, world = society.settings, society.world
     cell, (low, high) = GRID / settings.size, (society.landscape.min(), society.landscape.max())
-    crown = Line(
-        path(cell / 16 * np.array([(1, 5), (1, 1), (2, 3), (3, 1), (4, 3), (5, 1), (5, 5)])),
-        "",
-        0,
-        PURPLE,
-    )
+    crown = Line(path(cell / 16 * CROWN), "", 0, PURPLE)
     ring = Rect(1.5, 1.5, cell - 3, cell - 3, edge=WRONG, line=3)
     for agent in range(settings.agents):
         name, share = _name(society, agent), (society.fitness[agent] - low) / (high - low or 1)
