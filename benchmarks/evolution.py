@@ -28,7 +28,7 @@ PLAIN = {
     "sin": math.sin,
     "cos": math.cos,
     "gaussian": lambda z: 2 * math.exp(-z * z) - 1,
-    "sigmoid": lambda z: math.tanh(z / 2),
+    "bipolar": lambda z: math.tanh(z / 2),
     "square": lambda z: z * z,
     "exp": math.exp,
 }

@@ -30,7 +30,7 @@ PLAIN = {
     "identity": lambda z: z,
     "sin": math.sin,
     "gaussian": lambda z: 2 * math.exp(-z * z) - 1,
-    "sigmoid": lambda z: 2 / (1 + math.exp(-z)) - 1,
+    "bipolar": lambda z: 2 / (1 + math.exp(-z)) - 1,
     "logistic": lambda z: 1 / (1 + math.exp(min(-4.9 * z, 700))),
 }
 MAZE = "0\n50\n2\n20 30\n0\n90 30\n90 30\n60 0 60 80\n0 0 100 0\n"
@@ -259,7 +259,7 @@ def test_the_substrate():
         lambda x1, y1, x2, y2: x1 - y2, np.array([[0.6, 0], [0.1, 0]]), np.array([[0, 0], [0, 2]])
     )
     assert W.ravel() == pytest.approx([1.5, 0, -3, -3])
-    blind = minimal(hyperneat.INPUTS, hyperneat.OUTPUTS, "sigmoid")
+    blind = minimal(hyperneat.INPUTS, hyperneat.OUTPUTS, "bipolar")
     assert boxes.attempt(blind, boxes.draw_trials()).score == 0
     assert "no links" in repr(replay_boxes(blind, [11]))
 
@@ -276,3 +276,23 @@ def test_demos(demo, tmp_path):
     result = CliRunner().invoke(main, ["demo", *demo, "--json", f"--save={tmp_path / 'd.html'}"])
     assert json.loads(result.stdout).keys() >= {"solved", "evaluations"}
     assert "course-replay" in (tmp_path / "d.html").read_text(encoding="utf-8")
+
+
+def test_a_genome_of_format_1_opens_with_the_same_outputs(tmp_path):
+    genome = evo.load_genome(Path(__file__).parent / "fixtures/genome-format-1.json")
+    assert sorted(genome.functions.values()) == ["bipolar", "bipolar", "gaussian", "logistic"]
+    outputs = evo.Network(genome)([[0, 0, 0], [0.5, -0.25, 0.8], [-1, 1, 2]]).ravel()
+    before = [0.9066502600878481, -0.9159155345023063, 0.7002780690322005]  # as 0.2.0 gave them
+    assert outputs == pytest.approx(before, abs=1e-12)
+    evo.save_genome(genome, file := tmp_path / "g.json")
+    assert json.loads(file.read_text())["version"] == 2 and "sigmoid" not in file.read_text()
+    assert evo.load_genome(file) == genome
+
+
+def test_code_may_still_call_the_bipolar_function_sigmoid():
+    assert evo.compose(ink=("sigmoid", {"x": 1})) == evo.compose(ink=("bipolar", {"x": 1}))
+    old, new = (
+        evo.evolve(lambda net: net([1])[0], 1, 1, evaluations=300, functions=(name,)).champion
+        for name in ("sigmoid", "bipolar")
+    )
+    assert old == new

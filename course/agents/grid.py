@@ -90,6 +90,7 @@ class Maze:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height and cell not in self.walls
 
     def sense(self, cell: Cell, sensors: Iterable[int] = SENSORS) -> Percept:
+        """1 for each of the sensors that is blocked, for a robot in that cell."""
         return tuple(int(not self.is_free(beside(cell, SENSORS[i]))) for i in sensors)
 
     def move(self, cell: Cell, action: str) -> Cell:
@@ -99,6 +100,7 @@ class Maze:
 
     @cached_property
     def reachable(self) -> list[Cell]:
+        """The cells that a robot can get to from the start."""
         return sorted(connected(self.start, MOVES.values(), self.is_free))
 
     @cached_property

@@ -12,6 +12,7 @@ Features = Sequence[int]
 
 
 def decide(system: ProductionSystem, features: Features) -> Decision:
+    """Run the rules on the features, and keep both for the replay to show."""
     named = {f"{system.letter}{i}": int(value) for i, value in enumerate(features, 1)}
     return Decision(system(features), named, system.fired(features))
 

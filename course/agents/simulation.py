@@ -41,6 +41,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Trip:
+    """What `simulate` gives back: each step of a robot in a maze, and why it ended."""
+
     maze: Maze
     sensors: Sequence[int]
     rules: Sequence[str]

@@ -87,6 +87,8 @@ def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> Meadow
 
 @dataclass(frozen=True, repr=False)
 class Life:
+    """What `live` gives back: the meadow, and each female's predictions and errors."""
+
     world: Meadow
     predictions: Array  # (steps, females, sounds); NaN where there was no trial
     errors: Array  # (steps, females); likewise

@@ -16,6 +16,8 @@ MEASURES = ("mean_fitness", "diversity")
 
 
 class Band(NamedTuple):
+    """A mean, and the limits of its confidence interval."""
+
     mean: Any
     low: Any
     high: Any
@@ -107,6 +109,7 @@ class Results(list[History]):
         return self._stacked(blocks)
 
     def to_csv(self, path: Path | str, summary: bool = False) -> None:
+        """Write `table()`, or `summary()`, for a spreadsheet."""
         columns = self.summary() if summary else self.table()
         with Path(path).open("w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file)

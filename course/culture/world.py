@@ -28,11 +28,10 @@ class World:
         grid = np.full((runs, size, size), EMPTY)
         grid[run, self.row, self.column] = np.arange(runs * agents)
         margin = [(0, 0), (1, 1), (1, 1)]
-        # Wrapping a side of one or two cells would only show the same neighbours twice.
-        wraps = settings.torus and size > 2
-        grid = (
-            np.pad(grid, margin, "wrap") if wraps else np.pad(grid, margin, constant_values=EMPTY)
-        )
+        if settings.torus and size > 2:  # a smaller one would only show the same neighbours twice
+            grid = np.pad(grid, margin, "wrap")
+        else:
+            grid = np.pad(grid, margin, constant_values=EMPTY)
         rows, columns = self.row[:, None] + AROUND[:, 0], self.column[:, None] + AROUND[:, 1]
         self.neighbours: Integers = grid[run[:, None], rows + 1, columns + 1]
 

@@ -13,6 +13,8 @@ LINKS_AT_ONCE = 8_000
 
 
 class Trials(NamedTuple):
+    """T images, each of a large box and a small one."""
+
     images: Array  # shape (T, size, size), 1 inside a box
     centres: Array  # shape (T, 2): the row and column of the large box's middle
 
@@ -38,6 +40,8 @@ def draw_trials(size: int = SIDE, seed: int = 0) -> Trials:
 
 
 class Result(NamedTuple):
+    """How a CPPN's network did on some trials."""
+
     activity: Array  # of the output sheet; shape (T, size, size)
     guesses: Array  # the row and column of its most active node; shape (T, 2)
     score: float  # from 0 to 1
@@ -68,6 +72,7 @@ def attempt(cppn: Genome, trials: Trials, query: Query = query) -> Result:
 
 
 def boxes_task(seed: int = 0, query: Query = query) -> Task:
+    """The task for `search`: CPPNs are scored on 75 trials at 11 × 11."""
     trials = draw_trials(SIDE, seed)
 
     def score(cppns: list[Genome]) -> Scores:

@@ -44,7 +44,7 @@ class Breeding:
         seed: int = 0,
         operators: Operators | None = None,
     ) -> None:
-        ancestor = start or minimal(INPUTS, COLOUR if colour else GREY, "sigmoid")
+        ancestor = start or minimal(INPUTS, COLOUR if colour else GREY, "bipolar")
         require_picture(ancestor)
         settings = NEATSettings(
             population=size,
@@ -74,6 +74,7 @@ class Breeding:
         self.history.append(self._children_of([self.litter[place] for place in places]))
 
     def undo(self) -> None:
+        """Go back to the litter before."""
         if len(self.history) > 1:
             self.history.pop()
 

@@ -19,7 +19,7 @@ FUNCTIONS: dict[str, Callable[[Array], Any]] = {
     "sin": np.sin,
     "cos": np.cos,
     "gaussian": lambda z: 2 * np.exp(-z * z) - 1,
-    "sigmoid": lambda z: np.tanh(z / 2),  # 2 / (1 + e^−z) − 1, in a form that cannot overflow
+    "bipolar": lambda z: np.tanh(z / 2),  # 2 / (1 + e^−z) − 1, in a form that cannot overflow
     "logistic": lambda z: 0.5 + 0.5 * np.tanh(2.45 * z),  # NEAT's 1 / (1 + e^−4.9z)
     "square": np.square,
     "exp": np.exp,
@@ -39,6 +39,11 @@ class Genome:
     functions: dict[int, str]
     links: Links
     recurrent: bool = False
+
+    def __post_init__(self) -> None:
+        if "sigmoid" in self.functions.values():  # as Picbreeder and format 1 call the bipolar
+            renamed = {n: "bipolar" if f == "sigmoid" else f for n, f in self.functions.items()}
+            object.__setattr__(self, "functions", renamed)
 
     @property
     def given(self) -> range:

@@ -180,9 +180,8 @@ def add_driving_stages(
 
 def from_rules(kind: Callable[[str], Robot], text: Any) -> Callable[[], Robot]:
     if not isinstance(text, str) or len(text) > 20_000:
-        raise Wrong(
-            "Give your rules as one piece of text in triple quotes, with a rule on each line."
-        )
+        hint = "Give your rules as one piece of text in triple quotes, with a rule on each line."
+        raise Wrong(hint)
     try:
         robot = kind(text)
     except ValueError as error:

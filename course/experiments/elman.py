@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,10 +66,8 @@ def word_tree(seed: int = 0) -> Tree:
 def reproduce(seeds: int = 5) -> Iterator[Row]:
     notes = {2: "The paper's size.", 8: "Not the paper's size, but easier to train."}
     for hidden, note in notes.items():
-        runs = [
-            predict(sequences.sequential_xor, hidden, 30, s, rate=1.0, spread=2).by_place()
-            for s in range(seeds)
-        ]
+        trained = partial(predict, sequences.sequential_xor, hidden, 30, rate=1.0, spread=2)
+        runs = [trained(seed).by_place() for seed in range(seeds)]
         dips = sum(third < 0.8 * min(first, second) for first, second, third in runs)
         yield Row(
             f"sequential XOR, 1-{hidden}-1: the error dips on every third bit",

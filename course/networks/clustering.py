@@ -10,6 +10,8 @@ from course.networks.activations import Array
 
 
 class Tree(NamedTuple):
+    """A cluster: one leaf, or two branches joined."""
+
     leaves: list[str]
     branches: tuple[Tree, ...] = ()
     distance: float = 0.0  # between the two branches

@@ -20,6 +20,7 @@ def parity(n: int) -> Examples:
 
 
 def xor() -> Examples:
+    """The four rows of exclusive or."""
     return parity(2)
 
 

@@ -13,6 +13,8 @@ from course.networks.activations import Array
 
 
 class Stream(NamedTuple):
+    """A sequence of symbols, each with its code for the input units."""
+
     symbols: list[str]
     codes: Array  # shape (len(symbols), units)
     places: Array  # each symbol's place in its triple, syllable, word or sentence, from 0

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from course.networks.logic.boolean import all_inputs, row_name
 from course.views.drawing.picture import Picture
 from course.views.drawing.style import FAINT, FONT_SIZE, POSITIVE
@@ -25,10 +27,7 @@ def draw_digits(is_lit: Callable[[str, list[int]], int]) -> Picture:
     picture = Picture("Ten seven-segment displays, for the inputs 0000 to 1001", 11, 2.2)
     for axes, bits in zip(picture.subplots(1, len(DIGITS)), DIGITS, strict=True):
         for name, (start, end, _) in SEGMENTS.items():
-            x, y = (
-                [a + share * (b - a) for share in (0.17, 0.83)]
-                for a, b in zip(start, end, strict=True)
-            )
+            x, y = np.transpose(start + np.outer([0.17, 0.83], np.subtract(end, start)))
             colour = POSITIVE if is_lit(name, bits) else FAINT
             axes.plot(x, y, color=colour, linewidth=7, solid_capstyle="round")
         axes.set(xlim=(-0.3, 1.3), ylim=(-0.2, 2.2), aspect="equal")

@@ -17,10 +17,8 @@ TITLES = ("the input", "weights into the ringed node", "the output sheet")
 def replay_boxes(cppn: Genome, sizes: Sequence[int] = (11, 33, 55), seed: int = 0) -> Replay:
     """A row for each size. The ring is on the most active output node."""
     lefts, height = [200 + 250 * k for k in range(3)], 35 + (SIDE + 10) * len(sizes)
-    stage: list[Shape] = [
-        Text(x + SIDE / 2, 16, title, 16, align="middle")
-        for x, title in zip(lefts, TITLES, strict=True)
-    ]
+    titles = zip(lefts, TITLES, strict=True)
+    stage: list[Shape] = [Text(x + SIDE / 2, 16, title, 16, align="middle") for x, title in titles]
     scenes: list[list[Shape]] = [[] for _ in range(SHOWN)]
     blind = ""
     for row, size in enumerate(sizes):

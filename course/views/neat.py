@@ -63,10 +63,12 @@ def graph(
 
 
 def draw_genome(genome: Genome) -> Still:
+    """A genome's graph, with the inputs on the left."""
     return Still(repr(genome), graph(genome, 620, 340), 620, 340)
 
 
 def replay_run(run: Run) -> Replay:
+    """A frame for each generation: the species, the scores and the champion."""
     history, span = run.history, (0, max(1, len(run.history) - 1))
     names = sorted({name for generation in history for name in generation.species})
     sizes = [[0] + [generation.species.get(name, 0) for name in names] for generation in history]

@@ -43,6 +43,7 @@ class Panel:
 
 
 def replay_search(maze: Maze, **runs: Run) -> Replay:
+    """A panel for each run of a `maze_task`, under its keyword."""
     panels = {name: Panel(maze, PANEL * k) for k, name in enumerate(runs)}
     stage = [panel.text(18, name, bold=True) for name, panel in panels.items()]
     frames = []

@@ -8,4 +8,5 @@ from IPython.display import Code
 
 
 def source(thing: Any) -> Code:
+    """The source of a function or class, coloured for a notebook."""
     return Code(textwrap.dedent(inspect.getsource(thing)), language="python")

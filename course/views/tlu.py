@@ -15,6 +15,7 @@ from course.views.drawing.style import FONT_SIZE, INK, NEGATIVE, POSITIVE, numbe
 
 EDGE = 0.5  # the margin round the unit square
 MAX_TABLE_ROWS = 16
+WEIGHT_BOX = {"boxstyle": "round,pad=0.15", "edgecolor": "white"}
 
 
 def draw_unit(unit: TLU) -> Picture:
@@ -103,10 +104,8 @@ def _wiring(axes: Axes, layers: Sequence[Sequence[TLU]]) -> None:
                 colour, width = POSITIVE if w >= 0 else NEGATIVE, 0.5 + 4.5 * abs(w) / largest
                 axes.plot([depth - 1, depth], [start, y], color=colour, linewidth=width)
                 if len(layer) <= 3:
-                    at = depth - 0.68, start + 0.32 * (y - start)
-                    _disc(
-                        axes, *at, number(w), "white", boxstyle="round,pad=0.15", edgecolor="white"
-                    )
+                    place = depth - 0.68, start + 0.32 * (y - start)
+                    _disc(axes, place[0], place[1], number(w), "white", **WEIGHT_BOX)
             _disc(axes, depth, y, f"≥ {number(unit.threshold)}", "white")
     end = len(layers)
     arrow = {"arrowstyle": "<-", "color": INK, "linewidth": 2}

@@ -27,6 +27,8 @@ class Scores(NamedTuple):
 
 
 class Task(NamedTuple):
+    """A problem for `search`: the names of the inputs and outputs, and a population's scores."""
+
     inputs: Sequence[str]
     outputs: Sequence[str]
     score: Callable[[list[Genome]], Scores]
@@ -37,6 +39,8 @@ class Task(NamedTuple):
 
 @dataclass(frozen=True)
 class Generation:
+    """What a `Run` keeps of one generation."""
+
     champion: Genome  # the best that solves the task, or else the best
     best: float  # its score
     mean: float

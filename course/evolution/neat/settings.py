@@ -1,15 +1,17 @@
-"""The numbers that steer NEAT. Every one has a default."""
+"""Everything that can be chosen about NEAT."""
 
 from dataclasses import dataclass, field
 
 from course.evolution.genome import FUNCTIONS
 from course.evolution.operators import Operators
 
-CPPN_FUNCTIONS = ("sigmoid", "gaussian", "sin", "identity")
+CPPN_FUNCTIONS = ("bipolar", "gaussian", "sin", "identity")
 
 
 @dataclass(frozen=True)
 class NEATSettings:
+    """The numbers that steer NEAT. Every one has a default."""
+
     population: int = 150
 
     # The chance that a child gets each kind of mutation.
@@ -42,5 +44,5 @@ class NEATSettings:
                 raise ValueError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
         if self.population < 1:
             raise ValueError(f"the population must be at least 1, not {self.population}")
-        if not self.functions or not set(self.functions) <= FUNCTIONS.keys():
+        if not self.functions or not set(self.functions) <= {*FUNCTIONS, "sigmoid"}:
             raise ValueError(f"functions must be a list of names from: {', '.join(FUNCTIONS)}")

@@ -24,6 +24,8 @@ class Species:
 
 
 class Population:
+    """The living genomes, divided into species."""
+
     def __init__(self, nursery: Nursery) -> None:
         self.nursery, self.settings, self.rng = nursery, nursery.settings, nursery.rng
         self.threshold, self.names = self.settings.threshold, count(1)

@@ -9,11 +9,6 @@ from course.views.live.tlu import TLUPlayground
 from course.views.live.wrens import WrensPlayground
 
 __all__ = [
-    "MLPPlayground",
-    "NEATPlayground",
-    "PerceptronPlayground",
-    "RobotPlayground",
-    "SocietyPlayground",
-    "TLUPlayground",
-    "WrensPlayground",
-]
+    "MLPPlayground", "NEATPlayground", "PerceptronPlayground", "RobotPlayground",
+    "SocietyPlayground", "TLUPlayground", "WrensPlayground",
+]  # fmt: skip

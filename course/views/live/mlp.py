@@ -10,6 +10,8 @@ LAYERS = ("first", "second", "third")
 
 
 class MLPPlayground(Playground):
+    """Size the hidden layers, and choose the problem, the units, the rate and the epochs."""
+
     controls = {
         "first": Slider("layer 1", 2, 0, MAX_DRAWN),
         "second": Slider("layer 2", 0, 0, MAX_DRAWN),

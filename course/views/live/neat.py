@@ -9,6 +9,8 @@ GENERATIONS = 60
 
 
 class NEATPlayground(Playground):
+    """Set the rates of mutation, the species' threshold and the population, for XOR."""
+
     controls = {
         "add_node": Slider("add a node", NEATSettings.add_node, 0, 0.3, 0.01),
         "add_link": Slider("add a link", NEATSettings.add_link, 0, 1, 0.05),

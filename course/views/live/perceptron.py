@@ -15,6 +15,8 @@ MAX_POINTS, EPOCHS, NEAR = 100, 100, 0.08
 
 
 class PerceptronPlayground(Playground):
+    """Place and erase points, and choose the learning rule."""
+
     quick = True
     controls = {
         "pen": Choice("click to use", "a blue point (1)", list(PENS)),

@@ -12,6 +12,8 @@ ROBOTS = {"reactive": robots.Reactive, "state machine": robots.StateMachine}
 
 
 class RobotPlayground(Playground):
+    """Draw walls and dots, move the start, and edit either robot's rules."""
+
     quick = True
     controls = {
         "rules": TextBox("rules", "", rows=5),

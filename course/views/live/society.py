@@ -10,6 +10,8 @@ ITERATIONS, RUNS = 25, 10
 
 
 class SocietyPlayground(Playground):
+    """Set who invents, the leaders, the borders and the need."""
+
     controls = {
         "invention": Slider("invention", SocietySettings.invention, 0, 1, 0.05),
         "creators": Slider("creators", SocietySettings.creators, 0, 1, 0.05),

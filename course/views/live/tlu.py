@@ -13,6 +13,8 @@ PLANE = Chart(60, 35, 440, 440, (-2.2, 2.2), (-2.2, 2.2))
 
 
 class TLUPlayground(Playground):
+    """Drag the weight vector, move the threshold, and choose a function to aim for."""
+
     note = "Drag the purple arrow, which is the weight vector. Get every dot on its own colour."
     quick = True
     controls = {

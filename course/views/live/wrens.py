@@ -10,6 +10,8 @@ MAX_SOUNDS = 12
 
 
 class WrensPlayground(Playground):
+    """Type the songs, and switch the context units off."""
+
     note = "Type up to four songs of the sounds a, b, c and d, and press Enter."
     controls = {
         "songs": TextBox("songs", " ".join(SONGS)),
