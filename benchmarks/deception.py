@@ -6,11 +6,11 @@ python benchmarks/deception.py MAZE [--seeds 10] [--evaluations 100000]
 import argparse
 import time
 
-from course.evolution import MAZE_SETTINGS, Maze, Novelty, closeness, maze_task, search
+from course.evolution import MAZE_SETTINGS, Novelty, WallMaze, closeness, maze_task, search
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("maze", type=Maze.read)
+    parser.add_argument("maze", type=WallMaze.read)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--evaluations", type=int, default=100_000)
     options = parser.parse_args()

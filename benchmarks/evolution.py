@@ -200,7 +200,7 @@ def plain_robot(maze, activate):
 
 
 def maze(options):
-    world = ours.Maze.read(options.maze) if options.maze else ours.MAZES["hook"]
+    world = ours.WallMaze.read(options.maze) if options.maze else ours.MAZES["hook"]
     task, count = ours.maze_task(world, ours.closeness(world)), 3
     short = replace(world, steps=50)  # longer paths magnify rounding errors
     pilot = ours.search(task, ours.MAZE_SETTINGS, 250).network

@@ -250,3 +250,10 @@ def test_clicking_an_agent_shows_its_mind(open_page, tmp_path):
     expect(mind).to_contain_text(culture.describe(society.actions[6]))
     expect(mind).to_contain_text("".join(f"{bias:.2g}" for bias in society.biases[6]))
     expect(mind.locator("circle")).to_have_count(18)
+
+
+def test_a_sweep_reports_every_turn_and_prints_nothing(capsys):
+    turns = []
+    sweep(runs=3, iterations=4, size=[2, 5], progress=turns.append)
+    assert turns == [3 * 4] * 4 + [3 * 25] * 4
+    assert capsys.readouterr() == ("", "")

@@ -151,7 +151,7 @@ def test_picbreeder_genomes(samples, name):
             lambda g: g["nodes"].extend({"node": n, "function": "sin"} for n in range(20, 600)),
             "500 nodes",
         ),
-        (lambda g: g.update(version=2), "version 2"),
+        (lambda g: g.update(version=3), "version 3"),
         (lambda g: g.update(outputs=["f"]), "not a picture"),
         (lambda g: g.update(note=" " * 2_000_000), "larger than"),
     ],

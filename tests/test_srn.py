@@ -22,6 +22,37 @@ def test_the_context_by_hand():
     assert [net.step([x])[0] for x in (4, 0, 1)] == [8, 4, 4]
 
 
+def test_calling_an_srn_reads_a_sequence_and_keeps_nothing():
+    net = SRN(1, 1, 1, hidden="linear", output="linear", spread=0)
+    net.weights = [np.array([[1.0], [0.5]]), np.array([[2.0]])]
+    assert net([[4], [0], [1]]).tolist() == net([[4], [0], [1]]).tolist() == [[8], [4], [4]]
+    net.step([4])
+    assert net([0]).tolist() == [4] and net.context.tolist() == [4]
+    with pytest.raises(ValueError, match="has 1 inputs"):
+        net([4, 0])
+
+
+def test_fitting_an_srn_is_stepping_through_the_sequence():
+    X = np.eye(3)[[0, 1, 0, 2] * 10]
+    fitted, stepped, D = SRN(3, 4, 3), SRN(3, 4, 3), np.roll(X, -1, axis=0)
+    losses = fitted.fit(X, D, epochs=2)
+    for _ in range(2):
+        for x, d in zip(X, D, strict=True):
+            stepped.step(x, d)
+        stepped.clear()
+    assert losses[-1] == pytest.approx(stepped.loss(X, D))
+    np.testing.assert_allclose(fitted.weights[0], stepped.weights[0])
+
+
+@pytest.mark.parametrize("batch", [1, 3])
+def test_an_srn_fits_what_needs_a_memory(batch):
+    X = np.eye(3)[[0, 0, 1] * 12]
+    D, net, control = np.roll(X, -1, axis=0), SRN(3, 6, 3, rate=2), Forgetful(3, 6, 3, rate=2)
+    for each in (net, control):
+        each.fit(X, D, epochs=100, batch=batch)
+    assert net.accuracy(X, D) > 0.95 and control.accuracy(X, D) <= 0.75
+
+
 def test_a_wren_trains_a_step_later_and_never_in_or_across_silence():
     class Log:
         def step(self, x, target):

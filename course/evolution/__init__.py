@@ -5,7 +5,7 @@ from course.evolution.breeding import Breeding
 from course.evolution.files import load_genome, save_genome
 from course.evolution.genome import Genome, wire
 from course.evolution.hyperneat import HYPERNEAT_SETTINGS, through_substrate
-from course.evolution.maze import MAZES, Maze
+from course.evolution.maze import MAZES, WallMaze
 from course.evolution.neat.search import Run, Scores, Task, evolve, search
 from course.evolution.neat.settings import NEATSettings
 from course.evolution.network import Network, Networks
@@ -14,11 +14,11 @@ from course.evolution.operators import Operators
 from course.evolution.pictures import compose, paint, sine_and_exponential
 from course.evolution.xor import XOR
 
-Settings = NEATSettings  # for short, as the lectures write it
+Maze, Settings = WallMaze, NEATSettings  # for short, as the lectures write them
 
 __all__ = [
-    "HYPERNEAT_SETTINGS", "MAZES", "MAZE_SETTINGS", "XOR", "Breeding", "Genome", "Maze",
-    "NEATSettings", "Network", "Networks", "Novelty", "Operators", "Run", "Scores", "Task",
+    "HYPERNEAT_SETTINGS", "MAZES", "MAZE_SETTINGS", "XOR", "Breeding", "Genome", "NEATSettings",
+    "Network", "Networks", "Novelty", "Operators", "Run", "Scores", "Task", "WallMaze",
     "boxes_task", "closeness", "compose", "evolve", "load_genome", "maze_task", "paint",
     "save_genome", "search", "sine_and_exponential", "through_substrate", "wire",
 ]  # fmt: skip

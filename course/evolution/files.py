@@ -7,6 +7,7 @@ from course.files.genomes import Genes, read_genes, write_genes
 
 
 def save_genome(genome: Genome, path: Path | str) -> None:
+    """Write a genome as JSON, which `load_genome` reads."""
     genes = Genes(genome.inputs, genome.outputs, genome.functions, genome.links, genome.recurrent)
     write_genes(genes, path)
 

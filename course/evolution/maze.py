@@ -9,8 +9,10 @@ from course.evolution.genome import Array
 from course.files.floor_plans import parse_floor_plan, read_floor_plan
 
 
-@dataclass(frozen=True, eq=False)
-class Maze:
+@dataclass(frozen=True, eq=False, repr=False)
+class WallMaze:
+    """Straight walls on a plane, with a start and a goal for the wheeled robot."""
+
     walls: Array  # shape (W, 4): x1, y1, x2, y2, with y running down
     start: tuple[float, float]
     goal: tuple[float, float]
@@ -19,40 +21,26 @@ class Maze:
     sticky: bool = False  # whether a robot that hits a wall stays there
 
     @classmethod
-    def read(cls, path: Path | str) -> Maze:
+    def read(cls, path: Path | str) -> WallMaze:
+        """From a file in Lehman's text format."""
         return cls(*read_floor_plan(path))
 
     @classmethod
-    def parse(cls, text: str) -> Maze:
+    def parse(cls, text: str) -> WallMaze:
         return cls(*parse_floor_plan(text))
 
+    def __repr__(self) -> str:
+        return f"<WallMaze of {len(self.walls)} walls, from {self.start} to {self.goal}>"
 
-def _room(width: float, height: float, *inside: tuple[float, float, float, float]) -> Array:
-    w, h = width, height
+
+def _room(w: int, h: int, inside: list[tuple[int, int, int, int]]) -> Array:
     return np.array([(0, 0, w, 0), (w, 0, w, h), (w, h, 0, h), (0, h, 0, 0), *inside], dtype=float)
 
 
 # In each of our mazes, heading for the goal leads into a dead end.
+CUP = [(45, 45, 155, 45), (45, 45, 45, 115), (155, 45, 155, 115)]
+HOOK = [(0, 45, 150, 45), (55, 45, 55, 150), (105, 100, 105, 200), (105, 100, 165, 130)]
 MAZES = {
-    "cup": Maze(
-        _room(200, 160, (45, 45, 155, 45), (45, 45, 45, 115), (155, 45, 155, 115)),
-        start=(100, 90),
-        goal=(100, 20),
-        heading=270,
-        steps=150,
-    ),
-    "hook": Maze(
-        _room(
-            200,
-            200,
-            (0, 45, 150, 45),
-            (55, 45, 55, 150),
-            (105, 100, 105, 200),
-            (105, 100, 165, 130),
-        ),
-        start=(28, 120),
-        goal=(25, 22),
-        heading=270,
-        steps=300,
-    ),
+    "cup": WallMaze(_room(200, 160, CUP), start=(100, 90), goal=(100, 20), heading=270, steps=150),
+    "hook": WallMaze(_room(200, 200, HOOK), start=(28, 120), goal=(25, 22), heading=270, steps=300),
 }

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.evolution.genome import Array, Genome
-from course.evolution.maze import Maze
+from course.evolution.maze import WallMaze
 from course.evolution.neat.search import Scores, Task
 from course.evolution.neat.settings import NEATSettings
 from course.evolution.network import Networks
@@ -60,7 +60,7 @@ class Novelty:
         return f"<Novelty with k = {self.k}, and {len(self.archive)} behaviours archived>"
 
 
-def closeness(maze: Maze) -> Callable[[Array], Array]:
+def closeness(maze: WallMaze) -> Callable[[Array], Array]:
     """The ordinary fitness: the maze's diagonal, less the distance from the end to the goal."""
     diagonal = math.hypot(*np.ptp(maze.walls.reshape(-1, 2), axis=0))
     return lambda ends: diagonal - np.linalg.norm(ends - maze.goal, axis=1)
@@ -73,7 +73,7 @@ class Outing(NamedTuple):
     path: Array  # of the robot that ended nearest to the goal; shape (steps + 1, 2)
 
 
-def maze_task(maze: Maze, reward: Callable[[Array], Array]) -> Task:
+def maze_task(maze: WallMaze, reward: Callable[[Array], Array]) -> Task:
     """Each genome steers a robot, and `reward` scores the places where they end."""
 
     def score(genomes: list[Genome]) -> Scores:

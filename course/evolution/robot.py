@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from course.evolution.batching.walls import Points, Walls
 from course.evolution.genome import Array
-from course.evolution.maze import Maze
+from course.evolution.maze import WallMaze
 
 type Brains = Callable[[Array], ArrayLike]  # senses, shape (P, 1, 10) → outputs, (P, 1, 2)
 
@@ -27,7 +27,7 @@ MOTORS = ("turn", "speed")
 LINES = np.exp(1j * np.radians(RAYS[:4]))[:, None]  # the last two rays are rays 0 and 2, reversed
 
 
-def drive(maze: Maze, brains: Brains, count: int) -> Points:
+def drive(maze: WallMaze, brains: Brains, count: int) -> Points:
     """The paths of P = `count` robots, which stop at the goal. Shape (steps + 1, P)."""
     walls, goal = Walls(maze.walls), complex(*maze.goal)
     p, θ = np.full(count, complex(*maze.start)), np.full(count, float(maze.heading))

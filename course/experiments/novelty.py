@@ -6,7 +6,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from course import views
-from course.evolution import MAZE_SETTINGS, MAZES, Maze, Novelty, Run, closeness, maze_task, search
+from course.evolution import MAZES, Run, WallMaze, search
+from course.evolution.novelty import MAZE_SETTINGS, Novelty, closeness, maze_task
 from course.experiments import Demo
 from course.experiments.neat import figures_of
 from course.experiments.results import Row, spread
@@ -14,14 +15,15 @@ from course.experiments.results import Row, spread
 BOTH, BUDGET, SEEDS = ("novelty", "fitness"), 25_000, 5
 
 
-def explore(maze: Maze, kind: str, evaluations: int, seed: int) -> Run:
+def explore(maze: WallMaze, kind: str, evaluations: int, seed: int) -> Run:
     task = maze_task(maze, Novelty() if kind == "novelty" else closeness(maze))
     with tqdm(desc=kind, total=evaluations, leave=False, disable=None, unit=" robots") as bar:
         return search(task, MAZE_SETTINGS, evaluations, seed, bar.update)
 
 
 def demo(file: Path | None, kind: str, evaluations: int, seed: int) -> Demo:
-    maze, kinds = Maze.read(file) if file else MAZES["hook"], BOTH if kind == "both" else (kind,)
+    maze = WallMaze.read(file) if file else MAZES["hook"]
+    kinds = BOTH if kind == "both" else (kind,)
     runs = {name: explore(maze, name, evaluations, seed) for name in kinds}
     figures = figures_of(runs[kinds[0]]) | {name: figures_of(run) for name, run in runs.items()}
     summary = "\n".join(f"{name}: {run}" for name, run in runs.items())

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from course.experiments import Demo, View
+from course import views
+from course.experiments import Demo
 from course.experiments.results import NILSSON, Row, verdict
 from course.files import read_examples
 from course.networks import TLU, BooleanFunction, all_inputs, perceptron, problems, separate
@@ -26,12 +27,6 @@ def demo(
     function, usual_rate = perceptron.RULES[rule]
     epochs = epochs or max(1, min(10_000, MAX_PRESENTATIONS // len(X)))
     result = perceptron.train(X, d, function, rate or usual_rate, epochs)
-
-    def view() -> View:
-        from course.views.perceptron import perceptron_replay
-
-        return perceptron_replay(X, d, result.history)
-
     figures = {
         "weights": [float(f"{w:.15g}") for w in result.unit.weights],
         "threshold": float(f"{result.unit.threshold:.15g}"),
@@ -50,14 +45,14 @@ def demo(
             "positive": read_as.positive,
             "left_out": [column.index + 1 for column in read_as.left_out],
         }
-    return Demo(figures, f"{summary}\n{result}", view)
+    summary += f"\n{result}"
+    return Demo(figures, summary, lambda: views.perceptron.perceptron_replay(X, d, result.history))
 
 
 def reproduce() -> Iterator[Row]:
     tables = all_inputs(8)
-    separable = np.array(
-        [isinstance(separate(BooleanFunction.from_outputs(3, d)), TLU) for d in tables]
-    )
+    functions = (BooleanFunction.from_outputs(3, d) for d in tables)
+    separable = np.array([isinstance(separate(f), TLU) for f in functions])
     outcomes = np.array([perceptron.train(all_inputs(3), d).outcome for d in tables])
     learnt, cycled = (outcomes[separable] == "converged"), (outcomes[~separable] == "cycling")
     yield Row(

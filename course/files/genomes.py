@@ -9,7 +9,8 @@ from autograder.userfiles.text import decode, read_bytes
 from autograder.userfiles.zips import BadZip, zip_entries
 from course.files import picbreeder
 
-FORMAT, VERSION = "neural-agents-genome", 1
+# Version 1 differs only in calling the bipolar function "sigmoid", which `Genome` renames.
+FORMAT, VERSION = "neural-agents-genome", 2
 MAX_BYTES, MAX_NODES, MAX_LINKS = 2_000_000, 500, 5_000
 
 
@@ -66,8 +67,8 @@ def _parse(text: str) -> Genes:
         raise ValueError(f"it is neither JSON nor a Picbreeder file ({error})") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(f'its JSON lacks "format": "{FORMAT}"')
-    if (version := _field(data, "version", int)) != VERSION:
-        raise ValueError(f"it is of version {version}, and this package reads version {VERSION}")
+    if not 1 <= (version := _field(data, "version", int)) <= VERSION:
+        raise ValueError(f"it is of version {version}, and this package reads 1 to {VERSION}")
     inputs, outputs, nodes, genes = (
         _field(data, key, list) for key in ("inputs", "outputs", "nodes", "links")
     )

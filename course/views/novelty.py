@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution import Maze, Run
+from course.evolution import Run, WallMaze
 from course.evolution.genome import Array
 from course.views.drawing.replay import Frame, Replay
 from course.views.drawing.shapes import Circle, Line, Shape, Text, path
@@ -15,7 +15,7 @@ PANEL, MARGIN, TOP = 480, 25, 70
 class Panel:
     """One search's copy of the maze."""
 
-    def __init__(self, maze: Maze, left: float) -> None:
+    def __init__(self, maze: WallMaze, left: float) -> None:
         self.maze, self.left, self.seen = maze, left, set[tuple[float, float]]()
         points = np.vstack([maze.walls.reshape(-1, 2), maze.start, maze.goal])
         self.corner, self.span = points.min(axis=0), np.ptp(points, axis=0)
@@ -42,7 +42,7 @@ class Panel:
         return [Circle(x, y, 2, POSITIVE + "90") for x, y in sorted(new)]
 
 
-def replay_search(maze: Maze, **runs: Run) -> Replay:
+def replay_search(maze: WallMaze, **runs: Run) -> Replay:
     """A panel for each run of a `maze_task`, under its keyword."""
     panels = {name: Panel(maze, PANEL * k) for k, name in enumerate(runs)}
     stage = [panel.text(18, name, bold=True) for name, panel in panels.items()]
