@@ -15,16 +15,8 @@ MOVES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 # s1 s2 s3
 # s8  ·  s4
 # s7 s6 s5
-SENSORS = {
-    1: (-1, -1),
-    2: (0, -1),
-    3: (1, -1),
-    4: (1, 0),
-    5: (1, 1),
-    6: (0, 1),
-    7: (-1, 1),
-    8: (-1, 0),
-}
+CLOCKWISE = (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)
+SENSORS = dict(enumerate(CLOCKWISE, 1))
 SIDES = (2, 4, 6, 8)  # the sensors to the north, east, south and west
 
 

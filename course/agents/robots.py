@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
+
 from course.agents.grid import MOVES, SIDES, Percept
 from course.agents.productions import ProductionSystem
 from course.agents.simulation import Decision, Robot
-from course.networks import TLU, all_inputs
-from course.networks.perceptron import train
+from course.networks import TLU, all_inputs, train
 
 Features = Sequence[int]
 
@@ -62,12 +63,9 @@ class PerceptronRobot(Robot):
 def taught_units() -> dict[str, TLU]:
     """A unit for each move, trained on when the reactive robot's rule for that move matches."""
     percepts = all_inputs(8)
-    x1, x2, x3, x4 = zip(*(wall_features(tuple(s)) for s in percepts), strict=True)
-    pairs = {"north": (x4, x1), "east": (x1, x2), "south": (x2, x3), "west": (x3, x4)}
-    return {
-        move: train(percepts, [int(a and not b) for a, b in zip(*pair, strict=True)]).unit
-        for move, pair in pairs.items()
-    }
+    x1, x2, x3, x4 = np.transpose([wall_features(tuple(s)) for s in percepts]) == 1
+    matches = {"north": x4 & ~x1, "east": x1 & ~x2, "south": x2 & ~x3, "west": x3 & ~x4}
+    return {move: train(percepts, d.astype(int)).unit for move, d in matches.items()}
 
 
 def remembered_features(now: Percept, before: Percept, moved: str | None) -> Features:

@@ -102,9 +102,8 @@ def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
         return list(values.items())
     if isinstance(values, str) or not isinstance(values, Iterable):
         values = [values]
-    plain = [
-        v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_SOCIETIES + 1)
-    ]
+    values = islice(values, MAX_SOCIETIES + 1)  # it may never end
+    plain = [v.item() if isinstance(v, np.generic) else v for v in values]
     labelled = [(getattr(v, "__name__", repr(v)) if callable(v) else v, v) for v in plain]
     if len({str(label) for label, _ in labelled}) < len(labelled):
         raise ValueError(f"two values of {name} look alike: give a dict from labels to values")

@@ -2,8 +2,7 @@
 
 from course.evolution.boxes import boxes_task
 from course.evolution.breeding import Breeding
-from course.evolution.files import load_genome, save_genome
-from course.evolution.genome import Genome, wire
+from course.evolution.genome import Genome, load_genome, save_genome, wire
 from course.evolution.hyperneat import HYPERNEAT_SETTINGS, through_substrate
 from course.evolution.maze import MAZES, WallMaze
 from course.evolution.neat.search import Run, Scores, Task, evolve, search

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from course.files.genomes import Genes, read_genes, write_genes
 
 type Array = NDArray[np.float64]
 type Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
@@ -142,3 +145,17 @@ def wire(
             genes.append((number[source], number[target], float(weight), True))
     functions = {number[name]: function for name, (function, _) in nodes.items()}
     return Genome(tuple(inputs), tuple(outputs), functions, dict(enumerate(genes))).checked()
+
+
+def save_genome(genome: Genome, path: Path | str) -> None:
+    """Write a genome as JSON, which `load_genome` reads."""
+    genes = Genes(genome.inputs, genome.outputs, genome.functions, genome.links, genome.recurrent)
+    write_genes(genes, path)
+
+
+def load_genome(path: Path | str) -> Genome:
+    """Our JSON, or a Picbreeder genome, zipped or not. The contents decide, not the name."""
+    try:
+        return Genome(*read_genes(path)).checked()
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{path} cannot be used as a genome: {error}") from None

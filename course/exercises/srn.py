@@ -13,9 +13,8 @@ from autograder.checks.function import Case
 from autograder.checks.outcome import brief
 from course.agents import wrens
 from course.agents.wrens import SOUNDS, one_hot, rms_error
-from course.networks import srn
+from course.networks import MLP, srn
 from course.networks.activations import Array
-from course.networks.mlp import MLP
 
 check = Checks()
 
@@ -208,9 +207,8 @@ def follow(kind: Handle, sounds: Sounds) -> None:
         case = f"on the last of {list(sounds[:n])}"
         if not same(trials, right_trials):
             hint = misheard(trials, sounds[:n])
-            raise Wrong(
-                hint, case=f"{case}, her (input, target) pairs", yours=trials, expected=right_trials
-            )
+            pairs = f"{case}, her (input, target) pairs"
+            raise Wrong(hint, case=pairs, yours=trials, expected=right_trials)
         hint = "Return what `net.step` returned if there was a trial, and None if there was not."
         expect(returned, prediction, hint, case=case)
 

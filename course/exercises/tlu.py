@@ -179,6 +179,8 @@ folding.mistake(
 # 4 and 5. From weights to a truth table to a formula
 
 TUTORIAL_UNIT = TLU([1.3, 0.5, -2.2], threshold=1)
+EXTRA_ROW = "Your answer is true on a row where the unit stays off."
+MISSING_ROW = "Your answer misses a row on which the unit fires."
 
 
 def personal_unit(rng: random.Random) -> TLU:
@@ -197,16 +199,15 @@ def personal_unit(rng: random.Random) -> TLU:
 
 def slips_in_reading(unit: TLU) -> dict[str, BooleanFunction]:
     """The functions that one gets by the usual slips, each under its hint."""
-    w, θ, of = unit.weights, unit.threshold, BooleanFunction.of
-    return {
-        "You left out a row whose sum equals the threshold. A TLU fires on a tie.": of(
-            TLU(w, θ + 1e-6)
-        ),
-        "You lost a minus sign: a negative weight takes away from the sum.": of(TLU(abs(w), θ)),
-        "You read the rows backwards. The first digit is x1.": of(TLU(w[::-1], θ)),
-        "Those are the rows on which the unit stays off.": of(TLU(-w, 1e-6 - θ)),
-        "You compared the sums with 0, not with the threshold.": of(TLU(w, 0)),
+    w, θ = unit.weights, unit.threshold
+    misread = {
+        "You left out a row whose sum equals the threshold. A TLU fires on a tie.": (w, θ + 1e-6),
+        "You lost a minus sign: a negative weight takes away from the sum.": (abs(w), θ),
+        "You read the rows backwards. The first digit is x1.": (w[::-1], θ),
+        "Those are the rows on which the unit stays off.": (-w, 1e-6 - θ),
+        "You compared the sums with 0, not with the threshold.": (w, 0),
     }
+    return {hint: BooleanFunction.of(TLU(*numbers)) for hint, numbers in misread.items()}
 
 
 def compare_with_unit(f: BooleanFunction, unit: TLU, slips: dict[str, BooleanFunction]) -> None:
@@ -214,11 +215,7 @@ def compare_with_unit(f: BooleanFunction, unit: TLU, slips: dict[str, BooleanFun
     if f != right:
         extra = set(f.true_rows) - set(right.true_rows)
         row = min(extra or set(right.true_rows) - set(f.true_rows))
-        general = (
-            "Your answer is true on a row where the unit stays off."
-            if extra
-            else "Your answer misses a row on which the unit fires."
-        )
+        general = EXTRA_ROW if extra else MISSING_ROW
         total = np.dot([int(bit) for bit in row], unit.weights)
         raise Wrong(
             next((hint for hint, slip in slips.items() if slip == f), general),
@@ -232,9 +229,7 @@ def read_rows(rows: Any, n: int) -> BooleanFunction:
     """Rows as text or as lists of bits, in any order."""
     try:
         listed = re.findall(r"\w+", rows) if isinstance(rows, str) else list(rows)
-        names = [
-            re.sub(r"[\s,]", "", row) if isinstance(row, str) else row_name(row) for row in listed
-        ]
+        names = [re.sub(r"[\s,]", "", r) if isinstance(r, str) else row_name(r) for r in listed]
         return BooleanFunction(n, tuple(names))
     except TypeError, ValueError, OverflowError:
         example = f'["{"0" * (n - 1)}1", "{"1" * n}"]'

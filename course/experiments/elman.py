@@ -11,7 +11,6 @@ from course.experiments.results import Row, spread, verdict
 from course.networks import SRN, sequences
 from course.networks.activations import Array
 from course.networks.clustering import Tree, cluster
-from course.networks.sequences import Stream
 
 PAPER = "Elman 1990"
 CLASSES = [*sequences.NOUNS.values(), *sequences.VERBS.values()]
@@ -21,7 +20,7 @@ VERBS = " ".join(sequences.VERBS.values()).split()
 class Predictions(NamedTuple):
     """A trained network's response to a new stream."""
 
-    stream: Stream
+    stream: sequences.Stream
     errors: Array  # the mean squared error in predicting each symbol; NaN for the first
     hidden: Array  # the hidden units once each symbol has been seen
 
@@ -41,7 +40,7 @@ class Predictions(NamedTuple):
 
 
 def predict(
-    make: Callable[[np.random.Generator], Stream],
+    make: Callable[[np.random.Generator], sequences.Stream],
     hidden: int,
     passes: int,
     seed: int = 0,

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from course import culture
 from course.culture import ACTIONS, History, Society, SocietySettings, band, optima, sweep
+from course.culture.results import MEASURES
 from course.experiments import Demo, View
 from course.experiments.results import Row, spread, verdict
 
@@ -68,11 +69,7 @@ def pooled(**varied: Any) -> list[History]:
     """A sweep from each seed, with the runs of each society put together."""
     sweeps = [sweep(runs=RUNS, seed=seed, **varied) for seed in range(SEEDS)]
     return [
-        replace(
-            same[0],
-            mean_fitness=np.vstack([history.mean_fitness for history in same]),
-            diversity=np.vstack([history.diversity for history in same]),
-        )
+        replace(same[0], **{m: np.vstack([getattr(h, m) for h in same]) for m in MEASURES})
         for same in zip(*sweeps, strict=True)
     ]
 

@@ -15,9 +15,7 @@ PROBLEMS: dict[str, tuple[Callable[..., problems.Examples], list[int], int, int]
 }
 
 
-def demo(
-    problem: str, layers: list[int] | None, hidden: str, epochs: int | None, seed: int
-) -> Demo:
+def demo(problem: str, layers: list[int], hidden: str, epochs: int | None, seed: int) -> Demo:
     make, usual_layers, usual_epochs, batch = PROBLEMS[problem]
     X, d = make(seed=seed)
 
@@ -41,9 +39,8 @@ def reproduce(seeds: int = 20) -> Iterator[Row]:
     for name, n, hidden in [("XOR", 2, 2), ("XOR", 2, 4), ("parity of 4 inputs", 4, 8)]:
         X, d = problems.parity(n)
         nets = [MLP([n, hidden, 1], "tanh", momentum=0.9, seed=seed) for seed in range(seeds)]
-        solved = sum(
-            any(net.accuracy(X, d) == 1 for _ in net.train(X, d, 2000, len(X))) for net in nets
-        )
+        runs = (any(net.accuracy(X, d) == 1 for _ in net.train(X, d, 2000, len(X))) for net in nets)
+        solved = sum(runs)
         yield Row(
             f"backpropagation learns {name} with {hidden} hidden units",
             f"{NILSSON}, chapter 3",

@@ -22,9 +22,8 @@ def demo(steps: int, context: bool, seed: int) -> Demo:
 
 
 def reproduce(seeds: int = 20) -> Iterator[Row]:
-    errors, without = (
-        [live(network=kind, seed=s).mean_error() for s in range(seeds)] for kind in (SRN, Forgetful)
-    )
+    errors = [live(seed=seed).mean_error() for seed in range(seeds)]
+    without = [live(network=Forgetful, seed=seed).mean_error() for seed in range(seeds)]
     yield Row(
         "a wren's mean error after 25,000 steps",
         HOMEWORK,

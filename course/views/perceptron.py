@@ -6,8 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.networks.activations import Array
-from course.networks.tlu import augment, reaches
+from course.networks.tlu import Vector, augment, reaches
 from course.networks.training import Update
 from course.views.drawing import style
 from course.views.drawing.chart import Chart, example
@@ -61,17 +60,17 @@ def perceptron_replay(
     return Replay("A perceptron learning", stage, frames, fps=2 if len(frames) < 40 else 6)
 
 
-def _padded(values: Array) -> tuple[float, float]:
+def _padded(values: Vector) -> tuple[float, float]:
     margin = 0.2 * (float(np.ptp(values)) or 1)
     return float(values.min()) - margin, float(values.max()) + margin
 
 
-def _both_ways(values: Array) -> tuple[float, float]:
+def _both_ways(values: Vector) -> tuple[float, float]:
     reach = 1.1 * float(abs(values).max()) or 1.0
     return -reach, reach
 
 
-def half_plane(chart: Chart, w: Array) -> list[Shape]:
+def half_plane(chart: Chart, w: Vector) -> list[Shape]:
     """The chart's box, cut along w·x = 0."""
     (left, right), (low, high) = chart.xs, chart.ys
     corners = np.array([(left, low), (right, low), (right, high), (left, high)])
@@ -88,7 +87,7 @@ def half_plane(chart: Chart, w: Array) -> list[Shape]:
     return [box, Line(path(region), "", 0, style.POSITIVE_TINT), Line(path(crossings), INK, 3)]
 
 
-def _bars(chart: Chart, w: Array) -> list[Shape]:
+def _bars(chart: Chart, w: Vector) -> list[Shape]:
     shapes: list[Shape] = [chart.curve(chart.xs, [0, 0], QUIET, 1)]
     width = 0.7 * chart.width / len(w)
     for i, weight in enumerate(w[:MAX_BARS]):

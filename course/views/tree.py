@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from course.networks.clustering import Tree
-from course.views.drawing import style
 from course.views.drawing.picture import Picture, label
+from course.views.drawing.style import INK, POSITIVE
 
 
 def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
@@ -19,7 +19,7 @@ def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
             return leaves.index(node.leaves[0])
         (a, b), (left, right) = node.branches, map(draw, node.branches)
         heights = [a.distance, node.distance, node.distance, b.distance]
-        axes.plot([left, left, right, right], heights, color=style.INK)
+        axes.plot([left, left, right, right], heights, color=INK)
         return (left + right) / 2
 
     draw(tree)
@@ -28,5 +28,5 @@ def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
     label(axes, "", "distance")
     for text in axes.get_xticklabels():
         if text.get_text() in marked:
-            text.set(color=style.POSITIVE, weight="bold")
+            text.set(color=POSITIVE, weight="bold")
     return picture

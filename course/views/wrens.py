@@ -8,12 +8,11 @@ import numpy as np
 
 from course.agents.wrens import FEMALES, MALES, SIZE, SOUNDS, WINDOW, Life, one_hot
 from course.networks.activations import Array
-from course.views.drawing import style
 from course.views.drawing.chart import Chart, unit
 from course.views.drawing.picture import Picture, label
 from course.views.drawing.replay import Frame, Replay
 from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, arrow, path
-from course.views.drawing.style import GREEN, INK, PURPLE, QUIET, WHITE, WRONG
+from course.views.drawing.style import GREEN, INK, NEGATIVE, PURPLE, QUIET, WHITE, WRONG
 
 SENSES = "show senses"
 FIELD = 25, 45  # the world's top left corner
@@ -60,18 +59,16 @@ def _bird(colour: str, heading: float) -> tuple[Shape, ...]:
         turned = (corner * cmath.rect(1, heading) for corner in corners)
         return Line(path((z.real, z.imag) for z in turned), "", 0, fill)
 
-    beak, tail = part(style.NEGATIVE, 21, 10 + 5j, 10 - 5j), part(colour, -6, -23 + 7j, -23 - 7j)
+    beak, tail = part(NEGATIVE, 21, 10 + 5j, 10 - 5j), part(colour, -6, -23 + 7j, -23 - 7j)
     return beak, tail, Circle(0, 0, 13, colour)
 
 
 def _males(life: Life, step: int) -> list[Shape]:
     shapes: list[Shape] = []
     for (x, y), song, sound in zip(MALES, life.world.songs, life.world.sung[step], strict=True):
-        shapes += [
-            Group(_bird(PURPLE, 0), x, y),
-            Text(x + 22, y - 24, SOUNDS[sound], 26, PURPLE, "middle", bold=True),
-            Text(x, y + 26, song, 15, PURPLE, "middle"),
-        ]
+        shapes.append(Group(_bird(PURPLE, 0), x, y))
+        shapes.append(Text(x + 22, y - 24, SOUNDS[sound], 26, PURPLE, "middle", bold=True))
+        shapes.append(Text(x, y + 26, song, 15, PURPLE, "middle"))
     return shapes
 
 
@@ -98,12 +95,10 @@ def _network(life: Life, step: int, female: int) -> tuple[Shape, ...]:
         rows = [np.zeros(size) for size in (n, n, 8, n, 8)]
 
     def layer(values: Array, x: float, y: float, letters: str = "") -> Group:
-        units = [unit(27 * i, 0, value, 12) for i, value in enumerate(values)]
-        names = [
-            Text(27 * i, 0, letter, 14, WHITE if values[i] > 0.6 else INK, "middle")
-            for i, letter in enumerate(letters)
-        ]
-        return Group((*units, *names), x, y)
+        shapes: list[Shape] = [unit(27 * i, 0, value, 12) for i, value in enumerate(values)]
+        for i, letter in enumerate(letters):
+            shapes.append(Text(27 * i, 0, letter, 14, WHITE if values[i] > 0.6 else INK, "middle"))
+        return Group(tuple(shapes), x, y)
 
     return (
         Text(-70, -50, f"Wren {female + 1}: {state}", 18, GREEN, bold=True),
@@ -152,7 +147,7 @@ def draw_visit(life: Life, female: int = 0, visit: int = -1) -> Picture:
     outputs, x = axes["outputs"], np.arange(len(steps))
     outputs.imshow(life.predictions[steps, female].T, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     came = x[heard >= 0], heard[heard >= 0]
-    outputs.scatter(*came, s=170, c="none", edgecolors=style.NEGATIVE, linewidths=3)
+    outputs.scatter(*came, s=170, c="none", edgecolors=NEGATIVE, linewidths=3)
     outputs.set(yticks=range(len(SOUNDS)), yticklabels=list(SOUNDS), xticks=[])
     label(outputs, "", "output unit", "prediction (dark is high); the ring is what came")
     axes["errors"].bar(x, np.nan_to_num(life.errors[steps, female]), color=WRONG)

@@ -29,9 +29,8 @@ class Contradiction:
         lines = ["No TLU computes this function:"]
         total = _weighted_sum(self.true_rows)
         for rows, state, sign in [(self.true_rows, "true", "≥"), (self.false_rows, "false", "<")]:
-            lines += [
-                f"  {row} is {state + ',':6} so {_weighted_sum((row,))} {sign} θ" for row in rows
-            ]
+            for row in rows:
+                lines.append(f"  {row} is {state + ',':6} so {_weighted_sum((row,))} {sign} θ")
             lines.append(f"    added up: {total} {sign} {len(rows)}θ")
         return "\n".join([*lines, "The two totals contradict each other."])
 

@@ -129,11 +129,9 @@ def _mind(society: Society, agent: int) -> tuple[Shape, ...]:
         Rect(BAR_X - 2, BAR_YS[0] - 15, 210, 60, WHITE),
     ]
     for bias, y in zip(society.biases[agent], BAR_YS, strict=True):
-        shapes += [
-            Rect(BAR_X, y - 9, BAR_WIDTH, 18, FAINT),
-            Rect(BAR_X, y - 9, BAR_WIDTH * float(bias), 18, PURPLE),
-            Text(BAR_X + BAR_WIDTH + 10, y, f"{bias:.2g}", 16),
-        ]
+        shapes.append(Rect(BAR_X, y - 9, BAR_WIDTH, 18, FAINT))
+        shapes.append(Rect(BAR_X, y - 9, BAR_WIDTH * float(bias), 18, PURPLE))
+        shapes.append(Text(BAR_X + BAR_WIDTH + 10, y, f"{bias:.2g}", 16))
     if society.networks:
         h = society.hidden_nodes(action)
         outputs = society.networks.outputs(action, h, [agent])
