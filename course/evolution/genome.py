@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course.files.genomes import Genes, read_genes, write_genes
-
 type Array = NDArray[np.float64]
 type Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
 type Links = dict[int, Gene]  # each gene under its innovation number
@@ -149,12 +147,16 @@ def wire(
 
 def save_genome(genome: Genome, path: Path | str) -> None:
     """Write a genome as JSON, which `load_genome` reads."""
+    from course.files.genomes import Genes, write_genes  # here, since the readers are slow to load
+
     genes = Genes(genome.inputs, genome.outputs, genome.functions, genome.links, genome.recurrent)
     write_genes(genes, path)
 
 
 def load_genome(path: Path | str) -> Genome:
     """Our JSON, or a Picbreeder genome, zipped or not. The contents decide, not the name."""
+    from course.files.genomes import read_genes
+
     try:
         return Genome(*read_genes(path)).checked()
     except (ValueError, OverflowError) as error:

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from course.evolution.genome import Array
-from course.files.floor_plans import parse_floor_plan, read_floor_plan
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,10 +22,14 @@ class WallMaze:
     @classmethod
     def read(cls, path: Path | str) -> WallMaze:
         """From a file in Lehman's text format."""
+        from course.files.floor_plans import read_floor_plan  # the readers are slow to load
+
         return cls(*read_floor_plan(path))
 
     @classmethod
     def parse(cls, text: str) -> WallMaze:
+        from course.files.floor_plans import parse_floor_plan
+
         return cls(*parse_floor_plan(text))
 
     def __repr__(self) -> str:
