@@ -28,7 +28,7 @@ PLAIN = {
     "sin": math.sin,
     "cos": math.cos,
     "gaussian": lambda z: 2 * math.exp(-z * z) - 1,
-    "sigmoid": lambda z: math.tanh(z / 2),
+    "bipolar": lambda z: math.tanh(z / 2),
     "square": lambda z: z * z,
     "exp": math.exp,
 }
@@ -130,7 +130,7 @@ def their_xor(settings, seed):
 
 
 def our_xor(seed):
-    run = ours.search(ours.XOR, ours.Settings(), 150 * MAX_GENERATIONS, seed)
+    run = ours.search(ours.XOR, ours.NEATSettings(), 150 * MAX_GENERATIONS, seed)
     return len(run.history), run.solved
 
 
@@ -200,7 +200,7 @@ def plain_robot(maze, activate):
 
 
 def maze(options):
-    world = ours.Maze.read(options.maze) if options.maze else ours.MAZES["hook"]
+    world = ours.WallMaze.read(options.maze) if options.maze else ours.MAZES["hook"]
     task, count = ours.maze_task(world, ours.closeness(world)), 3
     short = replace(world, steps=50)  # longer paths magnify rounding errors
     pilot = ours.search(task, ours.MAZE_SETTINGS, 250).network

@@ -17,10 +17,11 @@ from PIL import Image
 from course import evolution as evo
 from course.cli import main
 from course.evolution import boxes, hyperneat, robot
-from course.evolution.cohort import members
+from course.evolution.batching.walls import Walls
 from course.evolution.genome import minimal
+from course.evolution.neat.cohort import members
+from course.evolution.neat.offspring import Nursery
 from course.evolution.novelty import novelty
-from course.evolution.offspring import Nursery
 from course.evolution.operators import distance
 from course.evolution.pictures import to_pixels
 from course.views.hyperneat import replay_boxes
@@ -29,7 +30,7 @@ PLAIN = {
     "identity": lambda z: z,
     "sin": math.sin,
     "gaussian": lambda z: 2 * math.exp(-z * z) - 1,
-    "sigmoid": lambda z: 2 / (1 + math.exp(-z)) - 1,
+    "bipolar": lambda z: 2 / (1 + math.exp(-z)) - 1,
     "logistic": lambda z: 1 / (1 + math.exp(min(-4.9 * z, 700))),
 }
 MAZE = "0\n50\n2\n20 30\n0\n90 30\n90 30\n60 0 60 80\n0 0 100 0\n"
@@ -43,7 +44,7 @@ def samples():
 
 
 def family(recurrent):
-    settings = evo.Settings(add_node=0.4, add_link=0.8, functions=tuple(PLAIN), nudge=0.5)
+    settings = evo.NEATSettings(add_node=0.4, add_link=0.8, functions=tuple(PLAIN), nudge=0.5)
     nursery = Nursery(minimal("ab", "fg", "sin", recurrent), settings, rng := Random(0))
     genomes = [nursery.founder()]
     for _ in range(150):
@@ -150,7 +151,7 @@ def test_picbreeder_genomes(samples, name):
             lambda g: g["nodes"].extend({"node": n, "function": "sin"} for n in range(20, 600)),
             "500 nodes",
         ),
-        (lambda g: g.update(version=2), "version 2"),
+        (lambda g: g.update(version=3), "version 3"),
         (lambda g: g.update(outputs=["f"]), "not a picture"),
         (lambda g: g.update(note=" " * 2_000_000), "larger than"),
     ],
@@ -219,7 +220,7 @@ def test_rangefinders_agree_with_solving_for_each_crossing():
     maze, rng = evo.MAZES["hook"], np.random.default_rng(0)
     p, facing = rng.uniform(1, 199, (40, 2)) @ [1, 1j], np.exp(1j * rng.uniform(0, 7, 40))
     for at, ahead, seen in zip(
-        p, facing, robot.sense(robot.Walls(maze), 0, p, facing), strict=True
+        p, facing, robot.sense(Walls(maze.walls), 0, p, facing), strict=True
     ):
         for angle, reading in zip(robot.RAYS, seen, strict=False):
             d, hits = ahead * np.exp(1j * math.radians(angle)), [100]
@@ -243,12 +244,12 @@ def test_novelty_beats_fitness_and_its_champion_arrives_alone():
 
 
 def test_xor_over_seeds():
-    runs = [evo.search(evo.XOR, evo.Settings(), 30_000, seed) for seed in range(10)]
+    runs = [evo.search(evo.XOR, evo.NEATSettings(), 30_000, seed) for seed in range(10)]
     for run in runs:
         outputs = run.network([[0, 0], [0, 1], [1, 0], [1, 1]])
         assert outputs.round().ravel().tolist() == [0, 1, 1, 0]
         assert {sum(generation.species.values()) for generation in run.history} == {150}
-    assert evo.search(evo.XOR, evo.Settings(), 30_000, 0).champion == runs[0].champion
+    assert evo.search(evo.XOR, evo.NEATSettings(), 30_000, 0).champion == runs[0].champion
     with pytest.raises(ValueError, match="one finite number"):
         evo.evolve(lambda network: None, 1, 1)
 
@@ -258,7 +259,7 @@ def test_the_substrate():
         lambda x1, y1, x2, y2: x1 - y2, np.array([[0.6, 0], [0.1, 0]]), np.array([[0, 0], [0, 2]])
     )
     assert W.ravel() == pytest.approx([1.5, 0, -3, -3])
-    blind = minimal(hyperneat.INPUTS, hyperneat.OUTPUTS, "sigmoid")
+    blind = minimal(hyperneat.INPUTS, hyperneat.OUTPUTS, "bipolar")
     assert boxes.attempt(blind, boxes.draw_trials()).score == 0
     assert "no links" in repr(replay_boxes(blind, [11]))
 
@@ -275,3 +276,23 @@ def test_demos(demo, tmp_path):
     result = CliRunner().invoke(main, ["demo", *demo, "--json", f"--save={tmp_path / 'd.html'}"])
     assert json.loads(result.stdout).keys() >= {"solved", "evaluations"}
     assert "course-replay" in (tmp_path / "d.html").read_text(encoding="utf-8")
+
+
+def test_a_genome_of_format_1_opens_with_the_same_outputs(tmp_path):
+    genome = evo.load_genome(Path(__file__).parent / "fixtures/genome-format-1.json")
+    assert sorted(genome.functions.values()) == ["bipolar", "bipolar", "gaussian", "logistic"]
+    outputs = evo.Network(genome)([[0, 0, 0], [0.5, -0.25, 0.8], [-1, 1, 2]]).ravel()
+    before = [0.9066502600878481, -0.9159155345023063, 0.7002780690322005]  # as 0.2.0 gave them
+    assert outputs == pytest.approx(before, abs=1e-12)
+    evo.save_genome(genome, file := tmp_path / "g.json")
+    assert json.loads(file.read_text())["version"] == 2 and "sigmoid" not in file.read_text()
+    assert evo.load_genome(file) == genome
+
+
+def test_code_may_still_call_the_bipolar_function_sigmoid():
+    assert evo.compose(ink=("sigmoid", {"x": 1})) == evo.compose(ink=("bipolar", {"x": 1}))
+    old, new = (
+        evo.evolve(lambda net: net([1])[0], 1, 1, evaluations=300, functions=(name,)).champion
+        for name in ("sigmoid", "bipolar")
+    )
+    assert old == new

@@ -15,16 +15,8 @@ MOVES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 # s1 s2 s3
 # s8  ·  s4
 # s7 s6 s5
-SENSORS = {
-    1: (-1, -1),
-    2: (0, -1),
-    3: (1, -1),
-    4: (1, 0),
-    5: (1, 1),
-    6: (0, 1),
-    7: (-1, 1),
-    8: (-1, 0),
-}
+CLOCKWISE = (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)
+SENSORS = dict(enumerate(CLOCKWISE, 1))
 SIDES = (2, 4, 6, 8)  # the sensors to the north, east, south and west
 
 
@@ -67,6 +59,7 @@ class Maze:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height and cell not in self.walls
 
     def sense(self, cell: Cell, sensors: Iterable[int] = SENSORS) -> Percept:
+        """1 for each of the sensors that is blocked, for a robot in that cell."""
         return tuple(int(not self.is_free(beside(cell, SENSORS[i]))) for i in sensors)
 
     def move(self, cell: Cell, action: str) -> Cell:
@@ -76,6 +69,7 @@ class Maze:
 
     @cached_property
     def reachable(self) -> list[Cell]:
+        """The cells that a robot can get to from the start."""
         return sorted(connected(self.start, MOVES.values(), self.is_free))
 
     @cached_property

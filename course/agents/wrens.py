@@ -48,8 +48,11 @@ class Wren:
         self.last = sound
         return prediction
 
+    def __repr__(self) -> str:
+        return f"Wren({self.net})"
 
-class World(NamedTuple):
+
+class Meadow(NamedTuple):
     """What happens at each step. Where a female goes does not depend on what she hears."""
 
     positions: Array  # (steps, females, 2)
@@ -60,7 +63,7 @@ class World(NamedTuple):
     radius: float
 
 
-def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> World:
+def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> Meadow:
     """Each step a female moves ahead or turns. She hears the nearest male within her radius."""
     if not 1 <= steps <= MAX_STEPS:
         raise ValueError(f"steps must be from 1 to {MAX_STEPS:,}")
@@ -79,12 +82,14 @@ def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> World:
     distances = np.linalg.norm(np.minimum(gaps, SIZE - gaps), axis=-1)
     nearest = np.take_along_axis(sung, distances.argmin(axis=-1), axis=1)
     heard = np.where(distances.min(axis=-1) <= radius, nearest, -1)
-    return World(positions, headings, sung, heard, each, radius)
+    return Meadow(positions, headings, sung, heard, each, radius)
 
 
 @dataclass(frozen=True, repr=False)
 class Life:
-    world: World
+    """What `live` gives back: the meadow, and each female's predictions and errors."""
+
+    world: Meadow
     predictions: Array  # (steps, females, sounds); NaN where there was no trial
     errors: Array  # (steps, females); likewise
     activations: dict[tuple[int, int], list[Array]]  # by step and female, for trials in a window
@@ -130,13 +135,11 @@ def live(
     seed: int = 0,
 ) -> Life:
     """Run the world. `network` and `wren` can be your own classes."""
-    world = wander(steps, songs, radius, seed)
-    predictions = np.full((steps, FEMALES, len(SOUNDS)), np.nan)
+    world, n = wander(steps, songs, radius, seed), len(SOUNDS)
+    predictions = np.full((steps, FEMALES, n), np.nan)
     activations = {}
     for female in range(FEMALES):
-        net = network(
-            len(SOUNDS), 8, len(SOUNDS), rate=0.5, spread=0.25, seed=FEMALES * seed + female
-        )
+        net = network(n, 8, n, rate=0.5, spread=0.25, seed=FEMALES * seed + female)
         listener = wren(net)
         for step, sound in enumerate(world.heard[:, female].tolist()):
             prediction = listener.hear(SOUNDS[sound] if sound >= 0 else None)
@@ -144,5 +147,5 @@ def live(
                 predictions[step, female] = prediction
                 if not WINDOW <= step < steps - WINDOW:
                     activations[step, female] = [layer.copy() for layer in net.activations]
-    errors = rms_error(predictions, np.eye(len(SOUNDS))[world.heard])
+    errors = rms_error(predictions, np.eye(n)[world.heard])
     return Life(world, predictions, errors, activations)

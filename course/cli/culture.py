@@ -6,7 +6,7 @@ import click
 
 from autograder.commands import SHARE
 from course.cli.demos import demo_command
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 
 @demo_command
@@ -28,7 +28,7 @@ def evoc(runs: int, iterations: int, seed: int, **settings: Any) -> Demo:
 
     Example: course demo evoc --regions 2 --erosion 0.02
     """
-    from course.culture import Settings
+    from course.culture import SocietySettings
     from course.experiments import evoc
 
-    return evoc.demo(Settings(**settings), runs, iterations, seed)
+    return evoc.demo(SocietySettings(**settings), runs, iterations, seed)

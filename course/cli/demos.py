@@ -12,7 +12,7 @@ import click
 
 from autograder.commands import A_NEW_FILE
 from autograder.errors import Refusal
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 FORMATS = (".html", ".gif", ".png")
 UNITS = [

@@ -6,7 +6,7 @@ import click
 
 from autograder.commands import A_FILE
 from course.cli.demos import demo_command
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 
 @demo_command

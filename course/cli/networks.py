@@ -7,7 +7,7 @@ import click
 from autograder.commands import A_FILE, Number
 from autograder.errors import Refusal
 from course.cli.demos import demo_command
-from course.experiments.demo import Demo
+from course.experiments import Demo
 
 EPOCHS = click.IntRange(1, 10**6)
 MAX_LAYERS = 16

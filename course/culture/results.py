@@ -10,13 +10,15 @@ from numpy.typing import ArrayLike
 
 from autograder.userfiles.spreadsheet import escape_formula
 from course.culture.body import Floats, Integers
-from course.culture.settings import Settings
+from course.culture.settings import SocietySettings
 from course.culture.society import Society
 
 MEASURES = ("mean_fitness", "diversity")
 
 
 class Band(NamedTuple):
+    """A mean, and the limits of its confidence interval."""
+
     mean: Any
     low: Any
     high: Any
@@ -55,13 +57,13 @@ class History:
     """All the runs of one society. Each measure has shape (runs, iterations + 1)."""
 
     labels: dict[str, Any]  # the settings that the sweep varied
-    settings: Settings
+    settings: SocietySettings
     mean_fitness: Floats
     diversity: Integers
 
     @classmethod
     def blank(
-        cls, labels: dict[str, Any], settings: Settings, runs: int, iterations: int
+        cls, labels: dict[str, Any], settings: SocietySettings, runs: int, iterations: int
     ) -> History:
         shape = runs, iterations + 1
         return cls(labels, settings, np.zeros(shape), np.zeros(shape, dtype=int))
@@ -108,6 +110,7 @@ class Results(list[History]):
         return self._stacked(blocks)
 
     def to_csv(self, path: Path | str, summary: bool = False) -> None:
+        """Write `table()`, or `summary()`, for a spreadsheet."""
         columns = self.summary() if summary else self.table()
         with Path(path).open("w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file)

@@ -1,18 +1,16 @@
 """Many runs of many societies, in one call."""
 
 import math
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from itertools import islice, product
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from course.culture.parts import Part
 from course.culture.results import History, Results
-from course.culture.settings import Settings, require_count
+from course.culture.settings import SocietySettings, require_count
 from course.culture.society import DEFAULT, Society
 
 ITERATIONS = 50
@@ -25,19 +23,20 @@ MAX_MOVES = 10**6  # agents × batches × iterations, over all sequential societ
 
 
 def sweep(
-    settings: Settings = DEFAULT,
+    settings: SocietySettings = DEFAULT,
     *,
     runs: int = 100,
     iterations: int = ITERATIONS,
     seed: int = 0,
     parts: Mapping[str, Part] | None = None,
-    progress: bool = True,
+    progress: Callable[[int], object] | None = None,
     **varied: Any,
 ) -> Results:
     """Run a society for each combination of the `varied` settings, `runs` times over.
 
     Give each a list of values, or a dict from your own labels to values. Every society starts
     from `seed`, so its results do not depend on the others. `parts` are passed on to `Society`.
+    `progress` is told how many agents have had a turn, after each iteration.
 
     >>> results = sweep(runs=5, iterations=3, invention=[0, 0.5], need=["mating", "tools"])
     >>> [history.name for history in results]  # doctest: +ELLIPSIS
@@ -62,29 +61,29 @@ def sweep(
         )
 
     histories = []
-    with _progress_bar(turns, progress) as bar:
-        for labels, each in societies:
-            rng, at_once = np.random.default_rng(seed), _at_once(each)
-            history = History.blank(labels, each, runs, iterations)
-            for first in range(0, runs, at_once):
-                society = Society(each, min(at_once, runs - first), rng, **(parts or {}))
+    for labels, each in societies:
+        rng, at_once = np.random.default_rng(seed), _at_once(each)
+        history = History.blank(labels, each, runs, iterations)
+        for first in range(0, runs, at_once):
+            society = Society(each, min(at_once, runs - first), rng, **(parts or {}))
+            history.record(society, first)
+            for _ in range(iterations):
+                society.step()
                 history.record(society, first)
-                for _ in range(iterations):
-                    society.step()
-                    history.record(society, first)
-                    bar.update(len(society.actions))
-            histories.append(history)
+                if progress:
+                    progress(len(society.actions))
+        histories.append(history)
     return Results(histories)
 
 
-def _at_once(settings: Settings) -> int:
+def _at_once(settings: SocietySettings) -> int:
     """How many runs make a batch."""
     return max(1, BATCH // settings.agents)
 
 
 def _combinations(
-    settings: Settings, varied: dict[str, Any]
-) -> Iterator[tuple[dict[str, Any], Settings]]:
+    settings: SocietySettings, varied: dict[str, Any]
+) -> Iterator[tuple[dict[str, Any], SocietySettings]]:
     """Each society's labels and its settings."""
     choices = [_labelled(name, values) for name, values in varied.items()]
     if not 1 <= math.prod(map(len, choices)) <= MAX_SOCIETIES:
@@ -96,25 +95,16 @@ def _combinations(
 
 
 def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
-    known = [field.name for field in fields(Settings)]
+    known = [field.name for field in fields(SocietySettings)]
     if name not in known:
         raise ValueError(f"there is no setting called {name}: choose from {', '.join(known)}")
     if isinstance(values, Mapping):
         return list(values.items())
     if isinstance(values, str) or not isinstance(values, Iterable):
         values = [values]
-    plain = [
-        v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_SOCIETIES + 1)
-    ]
+    values = islice(values, MAX_SOCIETIES + 1)  # it may never end
+    plain = [v.item() if isinstance(v, np.generic) else v for v in values]
     labelled = [(getattr(v, "__name__", repr(v)) if callable(v) else v, v) for v in plain]
     if len({str(label) for label, _ in labelled}) < len(labelled):
         raise ValueError(f"two values of {name} look alike: give a dict from labels to values")
     return labelled
-
-
-def _progress_bar(turns: int, wanted: bool) -> tqdm[Any]:
-    """It appears after a second, in a terminal or a notebook. There, stderr would cost marks."""
-    file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    shown = wanted and (file is sys.stdout or file.isatty())
-    options: dict[str, Any] = {"unit": " turns", "unit_scale": True, "delay": 1, "leave": False}
-    return tqdm(total=turns, file=file, disable=not shown, **options)

@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from course.evolution.genome import Genome, minimal
-from course.evolution.offspring import Nursery
+from course.evolution.neat.offspring import Nursery
+from course.evolution.neat.settings import CPPN_FUNCTIONS, NEATSettings
 from course.evolution.operators import Operators
 from course.evolution.pictures import COLOUR, GREY, INPUTS, require_picture
-from course.evolution.settings import CPPN_FUNCTIONS, Settings
 
 HEAD_START = 12  # rounds of mutation for the first pictures, since minimal ones look alike
 
@@ -44,9 +44,9 @@ class Breeding:
         seed: int = 0,
         operators: Operators | None = None,
     ) -> None:
-        ancestor = start or minimal(INPUTS, COLOUR if colour else GREY, "sigmoid")
+        ancestor = start or minimal(INPUTS, COLOUR if colour else GREY, "bipolar")
         require_picture(ancestor)
-        settings = Settings(
+        settings = NEATSettings(
             population=size,
             add_node=0.4,
             add_link=0.6,
@@ -74,8 +74,12 @@ class Breeding:
         self.history.append(self._children_of([self.litter[place] for place in places]))
 
     def undo(self) -> None:
+        """Go back to the litter before."""
         if len(self.history) > 1:
             self.history.pop()
+
+    def __repr__(self) -> str:
+        return f"<Breeding of {self.size} pictures, at generation {len(self.history) - 1}>"
 
     def _stranger(self) -> Genome:
         genome = self.nursery.founder()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ FUNCTIONS: dict[str, Callable[[Array], Any]] = {
     "sin": np.sin,
     "cos": np.cos,
     "gaussian": lambda z: 2 * np.exp(-z * z) - 1,
-    "sigmoid": lambda z: np.tanh(z / 2),  # 2 / (1 + e^−z) − 1, in a form that cannot overflow
+    "bipolar": lambda z: np.tanh(z / 2),  # 2 / (1 + e^−z) − 1, in a form that cannot overflow
     "logistic": lambda z: 0.5 + 0.5 * np.tanh(2.45 * z),  # NEAT's 1 / (1 + e^−4.9z)
     "square": np.square,
     "exp": np.exp,
@@ -39,6 +40,11 @@ class Genome:
     functions: dict[int, str]
     links: Links
     recurrent: bool = False
+
+    def __post_init__(self) -> None:
+        if "sigmoid" in self.functions.values():  # as Picbreeder and format 1 call the bipolar
+            renamed = {n: "bipolar" if f == "sigmoid" else f for n, f in self.functions.items()}
+            object.__setattr__(self, "functions", renamed)
 
     @property
     def given(self) -> range:
@@ -137,3 +143,21 @@ def wire(
             genes.append((number[source], number[target], float(weight), True))
     functions = {number[name]: function for name, (function, _) in nodes.items()}
     return Genome(tuple(inputs), tuple(outputs), functions, dict(enumerate(genes))).checked()
+
+
+def save_genome(genome: Genome, path: Path | str) -> None:
+    """Write a genome as JSON, which `load_genome` reads."""
+    from course.files.genomes import Genes, write_genes  # here, since the readers are slow to load
+
+    genes = Genes(genome.inputs, genome.outputs, genome.functions, genome.links, genome.recurrent)
+    write_genes(genes, path)
+
+
+def load_genome(path: Path | str) -> Genome:
+    """Our JSON, or a Picbreeder genome, zipped or not. The contents decide, not the name."""
+    from course.files.genomes import read_genes
+
+    try:
+        return Genome(*read_genes(path)).checked()
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{path} cannot be used as a genome: {error}") from None

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.evolution.genome import Array, Genome
-from course.evolution.maze import Maze
-from course.evolution.neat import Scores, Task
+from course.evolution.maze import WallMaze
+from course.evolution.neat.search import Scores, Task
+from course.evolution.neat.settings import NEATSettings
 from course.evolution.network import Networks
-from course.evolution.robot import ACTIONS, ARRIVED, SENSES, drive
-from course.evolution.settings import Settings
+from course.evolution.robot import ARRIVED, MOTORS, SENSES, drive
 
 # Both searches use these. No species may stagnate, since novelty falls as the maze fills up.
-MAZE_SETTINGS = Settings(
+MAZE_SETTINGS = NEATSettings(
     population=250,
     add_link=0.1,
     add_node=0.005,
@@ -56,8 +56,11 @@ class Novelty:
         self.archive += list(behaviours[np.argsort(-ρ, kind="stable")[: self.keep]])
         return ρ
 
+    def __repr__(self) -> str:
+        return f"<Novelty with k = {self.k}, and {len(self.archive)} behaviours archived>"
 
-def closeness(maze: Maze) -> Callable[[Array], Array]:
+
+def closeness(maze: WallMaze) -> Callable[[Array], Array]:
     """The ordinary fitness: the maze's diagonal, less the distance from the end to the goal."""
     diagonal = math.hypot(*np.ptp(maze.walls.reshape(-1, 2), axis=0))
     return lambda ends: diagonal - np.linalg.norm(ends - maze.goal, axis=1)
@@ -70,7 +73,7 @@ class Outing(NamedTuple):
     path: Array  # of the robot that ended nearest to the goal; shape (steps + 1, 2)
 
 
-def maze_task(maze: Maze, reward: Callable[[Array], Array]) -> Task:
+def maze_task(maze: WallMaze, reward: Callable[[Array], Array]) -> Task:
     """Each genome steers a robot, and `reward` scores the places where they end."""
 
     def score(genomes: list[Genome]) -> Scores:
@@ -80,4 +83,4 @@ def maze_task(maze: Maze, reward: Callable[[Array], Array]) -> Task:
         outing = Outing(paths[-1].copy(), paths[:, misses.argmin()].copy())
         return Scores(reward(outing.ends), misses < ARRIVED, outing)
 
-    return Task(SENSES, ACTIONS, score)
+    return Task(SENSES, MOTORS, score)

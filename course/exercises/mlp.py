@@ -10,11 +10,11 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Wrong, expect, form_hint
+from autograder.checks.function import Case
 from course.networks import activations, mlp
 from course.networks.activations import Array, sigmoid, softmax
 
 check = Checks(open=True)
-type Case = tuple[Any, ...]
 
 
 # 1 and 2. Activation functions
@@ -229,11 +229,8 @@ def with_db(change: Callable[[Array, int], Any]) -> Callable[..., Any]:
 
 
 def by_hand(weights: list[Any], a: list[Any], D: list[Any]) -> Case:
-    return (
-        [np.array(W, float) for W in weights],
-        [np.array(x, float) for x in a],
-        np.array(D, float),
-    )
+    arrays = [[np.array(layer, float) for layer in layers] for layers in (weights, a)]
+    return *arrays, np.array(D, float)
 
 
 backwards = check.function(

@@ -12,16 +12,17 @@ import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Exercise, Handle, Wrong, require_callable, same
+from autograder.checks.function import Case
+from course import views
 from course.agents import mazes, productions, robots
 from course.agents.boundary import first_fault
 from course.agents.grid import MOVES, Maze, is_tight
-from course.agents.productions import ProductionSystem
-from course.agents.simulation import Robot, Run, simulate
+from course.agents.simulation import Robot, Trip, simulate
 from course.exercises.tlu import as_unit, bits
-from course.networks import TLU, all_inputs, formulas, perceptron
+from course.networks import TLU, all_inputs, perceptron
+from course.networks.logic import formulas
 
 check = Checks(open=True)
-type Case = tuple[Any, ...]
 
 
 # 1. Features
@@ -137,7 +138,7 @@ def drive_round(robot: Callable[[], Robot], rooms: Sequence[Maze], advice: str) 
             )
 
 
-def _describe(run: Run, step: int) -> str:
+def _describe(run: Trip, step: int) -> str:
     x, y = run.cells[step]
     place = f"at step {step + 1}, in column {x + 1} and row {y + 1}"
     if step == len(run.steps) or (fired := run.steps[step].decision.fired) is None:
@@ -145,10 +146,8 @@ def _describe(run: Run, step: int) -> str:
     return f"{place}, this rule fired: {run.rules[fired]}"
 
 
-def _draw(run: Run, step: int) -> Any:
-    from course.views.robot import robot_replay
-
-    return robot_replay(run, trouble=step)
+def _draw(run: Trip, step: int) -> Any:
+    return views.robot.robot_replay(run, trouble=step)
 
 
 @lru_cache(maxsize=12)  # a whole class gets the same rooms, and making them is slow
@@ -181,9 +180,8 @@ def add_driving_stages(
 
 def from_rules(kind: Callable[[str], Robot], text: Any) -> Callable[[], Robot]:
     if not isinstance(text, str) or len(text) > 20_000:
-        raise Wrong(
-            "Give your rules as one piece of text in triple quotes, with a rule on each line."
-        )
+        hint = "Give your rules as one piece of text in triple quotes, with a rule on each line."
+        raise Wrong(hint)
     try:
         robot = kind(text)
     except ValueError as error:
@@ -302,7 +300,7 @@ remembering.mistake(
 
 # 7. The patrol robot
 
-PATROL = ProductionSystem(robots.PATROL_RULES, 6, "w")
+PATROL = robots.patrol().system
 
 
 @dataclass(frozen=True, repr=False)
@@ -323,9 +321,8 @@ def personal_situations(rng: random.Random) -> Situations:
     possible = []
     for *walls, w5 in all_inputs(5).tolist():
         w = (*walls, w5, 1 - w5)
-        if not any(
-            walls[list(MOVES).index(way or "")] for way in robots.before_and_after(PATROL, w)
-        ):
+        ways = robots.before_and_after(PATROL, w)
+        if not any(walls[list(MOVES).index(way or "")] for way in ways):
             possible += [w] if any(walls) or w5 else []  # the practice question is taken
     while True:
         drawn = Situations(tuple(rng.sample(possible, 4)))
@@ -347,12 +344,8 @@ def read_pairs(answer: Any, count: int) -> list[tuple[str, str]]:
     return read
 
 
-patrolling = check.paper(
-    "practice_patrol",
-    "my_patrol",
-    numbers=Situations(((0, 0, 0, 0, 0, 1),)),
-    draw=personal_situations,
-)
+PRACTICE = Situations(((0, 0, 0, 0, 0, 1),))
+patrolling = check.paper("practice_patrol", "my_patrol", numbers=PRACTICE, draw=personal_situations)
 
 
 @patrolling.stage("pairs of directions", weight=0)

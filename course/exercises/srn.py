@@ -7,25 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import (
-    Checks,
-    Handle,
-    Wrong,
-    drive,
-    expect,
-    form_hint,
-    require_callable,
-    same,
-)
+from autograder.checks import Checks, Handle, Wrong, drive, require_callable
+from autograder.checks.compare import expect, form_hint, same
+from autograder.checks.function import Case
 from autograder.checks.outcome import brief
 from course.agents import wrens
 from course.agents.wrens import SOUNDS, one_hot, rms_error
-from course.networks import srn
+from course.networks import MLP, srn
 from course.networks.activations import Array
-from course.networks.mlp import MLP
 
 check = Checks(open=True)
-type Case = tuple[Any, ...]
 
 
 # 1 and 2. Sounds in, errors out
@@ -124,11 +115,8 @@ def traces(kind: Handle, rng: Generator, count: int, learning: bool) -> Case:
         for _ in range(count)
     ]
     start = model.weights, model.biases
-    return (
-        trials,
-        drive(stepped, kind, sizes, start, trials),
-        stepped(srn.SRN, sizes, start, trials),
-    )
+    yours = drive(stepped, kind, sizes, start, trials)
+    return trials, yours, stepped(srn.SRN, sizes, start, trials)
 
 
 @network.stage("a network that runs", weight=0)
@@ -219,9 +207,8 @@ def follow(kind: Handle, sounds: Sounds) -> None:
         case = f"on the last of {list(sounds[:n])}"
         if not same(trials, right_trials):
             hint = misheard(trials, sounds[:n])
-            raise Wrong(
-                hint, case=f"{case}, her (input, target) pairs", yours=trials, expected=right_trials
-            )
+            pairs = f"{case}, her (input, target) pairs"
+            raise Wrong(hint, case=pairs, yours=trials, expected=right_trials)
         hint = "Return what `net.step` returned if there was a trial, and None if there was not."
         expect(returned, prediction, hint, case=case)
 

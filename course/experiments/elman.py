@@ -2,16 +2,15 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from course.experiments.results import Row, spread, verdict
-from course.networks import sequences
+from course.networks import SRN, sequences
 from course.networks.activations import Array
 from course.networks.clustering import Tree, cluster
-from course.networks.sequences import Stream
-from course.networks.srn import SRN
 
 PAPER = "Elman 1990"
 CLASSES = [*sequences.NOUNS.values(), *sequences.VERBS.values()]
@@ -21,7 +20,7 @@ VERBS = " ".join(sequences.VERBS.values()).split()
 class Predictions(NamedTuple):
     """A trained network's response to a new stream."""
 
-    stream: Stream
+    stream: sequences.Stream
     errors: Array  # the mean squared error in predicting each symbol; NaN for the first
     hidden: Array  # the hidden units once each symbol has been seen
 
@@ -36,13 +35,12 @@ class Predictions(NamedTuple):
     def tree(self) -> Tree:
         """The symbols, clustered by their mean hidden vectors."""
         symbols = np.array(self.stream.symbols)
-        return cluster(
-            {s: self.hidden[symbols == s].mean(axis=0) for s in sorted(set(self.stream.symbols))}
-        )
+        kinds = sorted(set(self.stream.symbols))
+        return cluster({s: self.hidden[symbols == s].mean(axis=0) for s in kinds})
 
 
 def predict(
-    make: Callable[[np.random.Generator], Stream],
+    make: Callable[[np.random.Generator], sequences.Stream],
     hidden: int,
     passes: int,
     seed: int = 0,
@@ -65,14 +63,10 @@ def word_tree(seed: int = 0) -> Tree:
 
 
 def reproduce(seeds: int = 5) -> Iterator[Row]:
-    for hidden, note in [
-        (2, "The paper's size."),
-        (8, "Not the paper's size, but easier to train."),
-    ]:
-        runs = [
-            predict(sequences.sequential_xor, hidden, 30, s, rate=1.0, spread=2).by_place()
-            for s in range(seeds)
-        ]
+    notes = {2: "The paper's size.", 8: "Not the paper's size, but easier to train."}
+    for hidden, note in notes.items():
+        trained = partial(predict, sequences.sequential_xor, hidden, 30, rate=1.0, spread=2)
+        runs = [trained(seed).by_place() for seed in range(seeds)]
         dips = sum(third < 0.8 * min(first, second) for first, second, third in runs)
         yield Row(
             f"sequential XOR, 1-{hidden}-1: the error dips on every third bit",
@@ -84,23 +78,10 @@ def reproduce(seeds: int = 5) -> Iterator[Row]:
             seeds,
             f"{note} We make 30 passes, where the paper makes 600.",
         )
+    fewer, ours = "We make 5 passes, where the paper makes 200.", "The 15 words are our own."
     for make, claim, first, rest, passes, note in [
-        (
-            sequences.syllables,
-            "ba, dii, guuu, 6-20-6",
-            "consonants",
-            "vowels",
-            5,
-            "We make 5 passes, where the paper makes 200.",
-        ),
-        (
-            sequences.words,
-            "word boundaries, 5-20-5",
-            "first letters",
-            "later letters",
-            10,
-            "The 15 words are our own.",
-        ),
+        (sequences.syllables, "ba, dii, guuu, 6-20-6", "consonants", "vowels", 5, fewer),
+        (sequences.words, "word boundaries, 5-20-5", "first letters", "later letters", 10, ours),
     ]:
         pairs = np.array([predict(make, 20, passes, s).first_and_rest() for s in range(seeds)])
         higher = pairs[:, 0] > 1.2 * pairs[:, 1]

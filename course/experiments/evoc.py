@@ -10,19 +10,12 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
-from course.culture import (
-    ACTIONS,
-    Autoassociators,
-    History,
-    Settings,
-    Society,
-    band,
-    hidden_nodes,
-    optima,
-    sweep,
-)
-from course.experiments.demo import Demo, View
+from course import culture
+from course.culture import ACTIONS, History, Society, SocietySettings, band, optima, sweep
+from course.culture.results import MEASURES
+from course.experiments import Demo, View
 from course.experiments.results import Row, spread, verdict
 
 SOURCE = "Gabora 1995, 2008"
@@ -30,12 +23,15 @@ SEEDS, RUNS = 5, 40
 type Score = Callable[[History], Any]  # a number for each run
 
 
-def demo(settings: Settings, runs: int, iterations: int, seed: int) -> Demo:
-    (history,) = sweep(settings, runs=runs, iterations=iterations, seed=seed)
+def demo(settings: SocietySettings, runs: int, iterations: int, seed: int) -> Demo:
+    turns = runs * iterations * settings.agents
+    with tqdm(total=turns, leave=False, disable=None, unit_scale=True, delay=1) as bar:
+        results = sweep(settings, runs=runs, iterations=iterations, seed=seed, progress=bar.update)
+    (history,) = results
     fitness, diversity = history.mean_fitness.mean(axis=0), history.diversity.mean(axis=0)
 
     def view() -> View:
-        from course.views.society import MAX_ITERATIONS, watch
+        from course.views.society.watching import MAX_ITERATIONS, watch
 
         return watch(Society(settings, seed=seed), min(iterations, MAX_ITERATIONS), beside=history)
 
@@ -73,11 +69,7 @@ def pooled(**varied: Any) -> list[History]:
     """A sweep from each seed, with the runs of each society put together."""
     sweeps = [sweep(runs=RUNS, seed=seed, **varied) for seed in range(SEEDS)]
     return [
-        replace(
-            same[0],
-            mean_fitness=np.vstack([history.mean_fitness for history in same]),
-            diversity=np.vstack([history.diversity for history in same]),
-        )
+        replace(same[0], **{m: np.vstack([getattr(h, m) for h in same]) for m in MEASURES})
         for same in zip(*sweeps, strict=True)
     ]
 
@@ -113,8 +105,8 @@ def _one_agent() -> Iterator[Row]:
     )
     learnt = []
     for seed in range(SEEDS):
-        networks = Autoassociators(len(ACTIONS), np.random.default_rng(seed))
-        recalled = networks.learn(ACTIONS, hidden_nodes(ACTIONS))
+        networks = culture.Autoassociators(len(ACTIONS), np.random.default_rng(seed))
+        recalled = networks.learn(ACTIONS, culture.hidden_nodes(ACTIONS))
         learnt.append(int((recalled == ACTIONS).all(axis=1).sum()))
     claim, ours = "the network learns an action", f"{spread(learnt, 0)} of the 729 are learnt"
     yield Row(claim, SOURCE, "output equals input", ours, verdict(min(learnt) == 729), SEEDS)
@@ -137,28 +129,19 @@ def _invention_and_imitation() -> Iterator[Row]:
     yield row("diversity over time", "it rises, then falls", ours, tests)
 
     ours = f"mean fitness ends at {spread(copiers.mean_fitness[:, -1])}"
-    yield row(
-        "imitation alone",
-        "nothing happens",
-        ours,
-        [bool((copiers.diversity == 1).all() and not np.ptp(copiers.mean_fitness))],
-    )
+    still = bool((copiers.diversity == 1).all() and not np.ptp(copiers.mean_fitness))
+    yield row("imitation alone", "nothing happens", ours, [still])
 
     ours = f"prosperity {listed(prosperity, [loners, usual])}"
     yield row("invention alone", "it is slow", ours, [rises(prosperity, [loners, usual])])
 
     best = max(societies, key=lambda history: prosperity(history).mean())
-    claimed = [societies[chances.index(p)] for p in (1 / 2, 2 / 3)]
+    within = societies[chances.index(1 / 2) : chances.index(2 / 3) + 1]
     yield row(
         "the best ratio of invention to imitation",
         "1:1 to 2:1, which is invention from 0.5 to 0.667",
-        f"the best is {best.name}. Prosperity {listed(prosperity, [best, *claimed])}",
-        [
-            any(
-                not exceeds(prosperity(best), prosperity(h))
-                for h in societies[chances.index(1 / 2) : chances.index(2 / 3) + 1]
-            )
-        ],
+        f"the best is {best.name}. Prosperity {listed(prosperity, [best, within[0], within[-1]])}",
+        [any(not exceeds(prosperity(best), prosperity(history)) for history in within)],
         "The top is flat, and moves with how imitation searches, which the papers leave open.",
     )
 
@@ -167,11 +150,9 @@ def _diversity_row(claim: str, published: str, rising: Sequence[History], note: 
     """For societies in the order that should make diversity rise."""
     ours = f"peak {listed(peak_diversity, rising, 1)}. Final {listed(final_diversity, rising, 1)}"
     tests = [rises(peak_diversity, rising), rises(final_diversity, rising)]
-    which = [
-        f"{'shows' if t else 'does not show'} at the {w}"
-        for t, w in zip(tests, ("peak", "end"), strict=True)
-    ]
-    return row(claim, published, ours, tests, f"The trend {' and '.join(which)}. {note}")
+    peak, end = ("shows" if test else "does not show" for test in tests)
+    note = f"The trend {peak} at the peak and {end} at the end. {note}"
+    return row(claim, published, ours, tests, note)
 
 
 def _worlds() -> Iterator[Row]:
@@ -180,7 +161,7 @@ def _worlds() -> Iterator[Row]:
     walled = pooled(regions=[1, 2, 5])
     yield _diversity_row("diversity and barriers", "it grows", walled)
 
-    closed, eroding = pooled(settings=Settings(regions=5), erosion=[0, 0.02])
+    closed, eroding = pooled(settings=SocietySettings(regions=5), erosion=[0, 0.02])
     yield row(
         "slowly eroding borders",
         "they raise fitness, at no cost in diversity",
@@ -202,7 +183,7 @@ def _leaders() -> Iterator[Row]:
 def _creators() -> Iterator[Row]:
     shares = [k / 10 for k in range(1, 11)]
     for kind, p, claimed in [("very", 1, (0.3, 0.4)), ("mildly", 0.2, (1,))]:
-        societies = pooled(settings=Settings(invention=p), creators=shares)
+        societies = pooled(settings=SocietySettings(invention=p), creators=shares)
         best = max(societies, key=lambda history: prosperity(history).mean())
         named = [societies[shares.index(share)] for share in claimed]
         shown = list(dict.fromkeys([best, *named, societies[0], societies[-1]]))

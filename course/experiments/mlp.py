@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from course.experiments.demo import Demo, View
+from course import views
+from course.experiments import Demo, View
 from course.experiments.results import NILSSON, Row, verdict
-from course.networks import problems
-from course.networks.mlp import MLP
+from course.networks import MLP, problems
 
 # The examples, the hidden layers, the epochs and the batch size.
 PROBLEMS: dict[str, tuple[Callable[..., problems.Examples], list[int], int, int]] = {
@@ -15,9 +15,7 @@ PROBLEMS: dict[str, tuple[Callable[..., problems.Examples], list[int], int, int]
 }
 
 
-def demo(
-    problem: str, layers: list[int] | None, hidden: str, epochs: int | None, seed: int
-) -> Demo:
+def demo(problem: str, layers: list[int], hidden: str, epochs: int | None, seed: int) -> Demo:
     make, usual_layers, usual_epochs, batch = PROBLEMS[problem]
     X, d = make(seed=seed)
 
@@ -26,10 +24,8 @@ def demo(
         return net, net.train(X, d, epochs or usual_epochs, batch)
 
     def view() -> View:
-        from course.views.mlp import mlp_replay
-
         net, training = start()
-        return mlp_replay(net, X, d, training)
+        return views.mlp.mlp_replay(net, X, d, training)
 
     net, training = start()
     done = max(training)
@@ -43,9 +39,8 @@ def reproduce(seeds: int = 20) -> Iterator[Row]:
     for name, n, hidden in [("XOR", 2, 2), ("XOR", 2, 4), ("parity of 4 inputs", 4, 8)]:
         X, d = problems.parity(n)
         nets = [MLP([n, hidden, 1], "tanh", momentum=0.9, seed=seed) for seed in range(seeds)]
-        solved = sum(
-            any(net.accuracy(X, d) == 1 for _ in net.train(X, d, 2000, len(X))) for net in nets
-        )
+        runs = (any(net.accuracy(X, d) == 1 for _ in net.train(X, d, 2000, len(X))) for net in nets)
+        solved = sum(runs)
         yield Row(
             f"backpropagation learns {name} with {hidden} hidden units",
             f"{NILSSON}, chapter 3",

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from course.experiments.demo import Demo, View
+from course import views
+from course.experiments import Demo
 from course.experiments.results import TUTORIAL, Row, verdict
 from course.networks import TLU, BooleanFunction, all_inputs, network_for, separate
 
@@ -13,14 +14,8 @@ def demo(weights: Sequence[float], threshold: float) -> Demo:
     unit = TLU(weights, threshold)
     f = BooleanFunction.of(unit)
     formula = f.formula()
-
-    def view() -> View:
-        from course.views.tlu import draw_unit
-
-        return draw_unit(unit)
-
     figures = {"true_rows": list(f.true_rows), "formula": formula}
-    return Demo(figures, f"{unit} computes {formula}", view)
+    return Demo(figures, f"{unit} computes {formula}", lambda: views.tlu.draw_unit(unit))
 
 
 def count_threshold_functions(n: int) -> int:
@@ -44,10 +39,8 @@ def reproduce() -> Iterator[Row]:
     yield Row(claim, "OEIS A000609", str(published), str(counts), verdict(counts == published))
 
     f = BooleanFunction.of(TLU([1.3, 0.5, -2.2], threshold=1))
-    ours, theirs = (
-        f"true on {' and '.join(f.true_rows)}: {f.formula()}",
-        "true on 100 and 110: x1 ∧ ¬x3",
-    )
+    ours = f"true on {' and '.join(f.true_rows)}: {f.formula()}"
+    theirs = "true on 100 and 110: x1 ∧ ¬x3"
     claim = "the function of the weights (1.3, 0.5, −2.2) with threshold 1"
     yield Row(claim, TUTORIAL, theirs, ours, verdict(ours == theirs))
 
@@ -60,8 +53,6 @@ def reproduce() -> Iterator[Row]:
     tables = all_inputs(8)
     networks = (network_for(BooleanFunction.from_outputs(3, table)) for table in tables)
     right = sum((net(all_inputs(3)) == t).all() for net, t in zip(networks, tables, strict=True))
-    claim, ours = (
-        "networks of TLUs can compute any Boolean function",
-        f"{right} of the 256 of 3 inputs",
-    )
+    claim = "networks of TLUs can compute any Boolean function"
+    ours = f"{right} of the 256 of 3 inputs"
     yield Row(claim, TUTORIAL, "all of them", ours, verdict(right == len(tables)))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from course import views
 from course.agents.wrens import live
-from course.experiments.demo import Demo, View
+from course.experiments import Demo
 from course.experiments.results import Row, spread, verdict
 from course.networks.srn import SRN, Forgetful
 
@@ -15,21 +16,14 @@ HOMEWORK = "Indiana University, homework 5, 2009"
 
 def demo(steps: int, context: bool, seed: int) -> Demo:
     life = live(steps, network=SRN if context else Forgetful, seed=seed)
-
-    def view() -> View:
-        from course.views.wrens import wrens_replay
-
-        return wrens_replay(life)
-
     error = life.mean_error()
     figures = {"mean_error": None if math.isnan(error) else error, "trials": life.trials}
-    return Demo(figures, repr(life), view)
+    return Demo(figures, repr(life), lambda: views.wrens.wrens_replay(life))
 
 
 def reproduce(seeds: int = 20) -> Iterator[Row]:
-    errors, without = (
-        [live(network=kind, seed=s).mean_error() for s in range(seeds)] for kind in (SRN, Forgetful)
-    )
+    errors = [live(seed=seed).mean_error() for seed in range(seeds)]
+    without = [live(network=Forgetful, seed=seed).mean_error() for seed in range(seeds)]
     yield Row(
         "a wren's mean error after 25,000 steps",
         HOMEWORK,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from course.evolution import Genome
 from course.evolution.boxes import attempt, draw_trials
 from course.evolution.hyperneat import MAX_WEIGHT, pattern_of, query, sheet
-from course.views.chart import shade
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Image, Rect, Shape, Text
-from course.views.style import INK, QUIET, WHITE
+from course.views.drawing.chart import shade
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Image, Rect, Shape, Text
+from course.views.drawing.style import INK, QUIET, WHITE
 
 SIDE, SHOWN = 180, 12
 TITLES = ("the input", "weights into the ringed node", "the output sheet")
@@ -17,10 +17,8 @@ TITLES = ("the input", "weights into the ringed node", "the output sheet")
 def replay_boxes(cppn: Genome, sizes: Sequence[int] = (11, 33, 55), seed: int = 0) -> Replay:
     """A row for each size. The ring is on the most active output node."""
     lefts, height = [200 + 250 * k for k in range(3)], 35 + (SIDE + 10) * len(sizes)
-    stage: list[Shape] = [
-        Text(x + SIDE / 2, 16, title, 16, align="middle")
-        for x, title in zip(lefts, TITLES, strict=True)
-    ]
+    titles = zip(lefts, TITLES, strict=True)
+    stage: list[Shape] = [Text(x + SIDE / 2, 16, title, 16, align="middle") for x, title in titles]
     scenes: list[list[Shape]] = [[] for _ in range(SHOWN)]
     blind = ""
     for row, size in enumerate(sizes):

@@ -6,14 +6,13 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.networks.activations import Array
-from course.networks.perceptron import Update
-from course.networks.tlu import augment, reaches
-from course.views import style
-from course.views.chart import Chart, example
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, path
-from course.views.style import INK, NEGATIVE, POSITIVE, QUIET, WRONG, number
+from course.networks.tlu import Vector, augment, reaches
+from course.networks.training import Update
+from course.views.drawing import style
+from course.views.drawing.chart import Chart, example
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, path
+from course.views.drawing.style import INK, NEGATIVE, POSITIVE, QUIET, WRONG, number
 
 MAX_POINTS, MAX_FRAMES, MAX_BARS = 200, 300, 40
 
@@ -45,14 +44,13 @@ def perceptron_replay(
             values = drawn[:, 1:] if flat else zip(drawn @ w, count(1))
             places = [main.at(*value) for value in values]
             points = Group(tuple(example(*p, t) for p, t in zip(places, labels, strict=False)))
-        shapes = [*half_plane(main, w if flat else np.array([0, 1, 0])), points]
+        shapes = [*half_plane(main, w if flat else np.array([0.0, 1.0, 0.0])), points]
         if 0 <= row < MAX_POINTS:
             shapes.append(Circle(*places[row], 14, edge=WRONG, line=3))
         cause = f"Update {n}, on example {row + 1} (ringed)" if n else "All weights start at 0"
         step = mistakes.curve([max(n - 1, 0), n], [wrong[max(n - 1, 0)], wrong[n]], WRONG)
-        frames.append(
-            Frame(f"{cause}: {wrong[n]} of {len(x)} wrong", shapes + _bars(bars, w), [step])
-        )
+        caption = f"{cause}: {wrong[n]} of {len(x)} wrong"
+        frames.append(Frame(caption, shapes + _bars(bars, w), [step]))
     stage = [
         *main.axes(*names),
         Text(500, 34, "fires on the blue side", 16, POSITIVE, "end"),
@@ -62,17 +60,17 @@ def perceptron_replay(
     return Replay("A perceptron learning", stage, frames, fps=2 if len(frames) < 40 else 6)
 
 
-def _padded(values: Array) -> tuple[float, float]:
+def _padded(values: Vector) -> tuple[float, float]:
     margin = 0.2 * (float(np.ptp(values)) or 1)
     return float(values.min()) - margin, float(values.max()) + margin
 
 
-def _both_ways(values: Array) -> tuple[float, float]:
+def _both_ways(values: Vector) -> tuple[float, float]:
     reach = 1.1 * float(abs(values).max()) or 1.0
     return -reach, reach
 
 
-def half_plane(chart: Chart, w: Array) -> list[Shape]:
+def half_plane(chart: Chart, w: Vector) -> list[Shape]:
     """The chart's box, cut along w·x = 0."""
     (left, right), (low, high) = chart.xs, chart.ys
     corners = np.array([(left, low), (right, low), (right, high), (left, high)])
@@ -89,7 +87,7 @@ def half_plane(chart: Chart, w: Array) -> list[Shape]:
     return [box, Line(path(region), "", 0, style.POSITIVE_TINT), Line(path(crossings), INK, 3)]
 
 
-def _bars(chart: Chart, w: Array) -> list[Shape]:
+def _bars(chart: Chart, w: Vector) -> list[Shape]:
     shapes: list[Shape] = [chart.curve(chart.xs, [0, 0], QUIET, 1)]
     width = 0.7 * chart.width / len(w)
     for i, weight in enumerate(w[:MAX_BARS]):

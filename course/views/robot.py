@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 
 from course.agents.grid import MOVES, SENSORS, Cell, Maze, beside
-from course.agents.simulation import Decision, Run
-from course.views import style
-from course.views.chart import unit
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Point, Rect, Shape, Text, arrow
-from course.views.style import FAINT, INK, NEGATIVE, POSITIVE, QUIET, WHITE, WRONG
+from course.agents.simulation import Decision, Trip
+from course.views.drawing import style
+from course.views.drawing.chart import unit
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Point, Rect, Shape, Text, arrow
+from course.views.drawing.style import FAINT, INK, NEGATIVE, POSITIVE, QUIET, WHITE, WRONG
 
 WALL, FOG = "#3b4252", "#ffffffc8"
 PANEL = 610  # where the robot's mind is shown
@@ -46,25 +46,15 @@ class Board:
         return [self.square(cell, WHITE, FAINT), *(dot if cell in self.maze.dots else [])]
 
 
-def robot_replay(run: Run, trouble: int | None = None) -> Replay:
+def robot_replay(run: Trip, trouble: int | None = None) -> Replay:
     """`trouble` is a step to ring in red, and to show as the still."""
     maze, board, cells = run.maze, Board(run.maze), run.cells
-    stage = [
-        s for x in range(maze.width) for y in range(maze.height) for s in board.contents((x, y))
-    ]
+    stage = [s for c in product(range(maze.width), range(maze.height)) for s in board.contents(c)]
     mapping = any(step.decision.mapped for step in run.steps[:1])
     if maze.tight_cells and not mapping:
         stage += [board.square(cell, WRONG + "38") for cell in maze.tight_cells]
-        stage.append(
-            Text(
-                300,
-                522,
-                "Red: tight spaces, which can trap a boundary follower",
-                16,
-                WRONG,
-                "middle",
-            )
-        )
+        legend = "Red: tight spaces, which can trap a boundary follower"
+        stage.append(Text(300, 522, legend, 16, WRONG, "middle"))
     if mapping:
         stage.append(Group((Rect(0, 0, 600, 505, FOG),), when="show only its map"))
     stage.append(Text(PANEL, 20, "sensors", 16, bold=True))
@@ -130,7 +120,7 @@ def _features(features: Mapping[str, float]) -> Group:
     return Group(tuple(shapes), PANEL + 175, 55)
 
 
-def _rules(run: Run, fired: int | None) -> Group:
+def _rules(run: Trip, fired: int | None) -> Group:
     first = max(0, (fired or 0) - MAX_RULES_SHOWN + 1)
     shapes: list[Shape] = []
     for row, rule in enumerate(run.rules[first : first + MAX_RULES_SHOWN]):

@@ -3,16 +3,15 @@
 from collections.abc import Collection
 
 from course.networks.clustering import Tree
-from course.views import style
-from course.views.picture import Picture, label
+from course.views.drawing.picture import Picture, label
+from course.views.drawing.style import INK, POSITIVE
 
 
 def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
     """Similar leaves join low down. The `marked` ones are in bold blue."""
     leaves = tree.leaves
-    picture = Picture(
-        f"A tree of clusters, with its leaves in the order {', '.join(leaves)}", 11, 4.5
-    )
+    alt = f"A tree of clusters, with its leaves in the order {', '.join(leaves)}"
+    picture = Picture(alt, 11, 4.5)
     axes = picture.subplots()
 
     def draw(node: Tree) -> float:
@@ -20,7 +19,7 @@ def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
             return leaves.index(node.leaves[0])
         (a, b), (left, right) = node.branches, map(draw, node.branches)
         heights = [a.distance, node.distance, node.distance, b.distance]
-        axes.plot([left, left, right, right], heights, color=style.INK)
+        axes.plot([left, left, right, right], heights, color=INK)
         return (left + right) / 2
 
     draw(tree)
@@ -29,5 +28,5 @@ def draw_tree(tree: Tree, marked: Collection[str] = ()) -> Picture:
     label(axes, "", "distance")
     for text in axes.get_xticklabels():
         if text.get_text() in marked:
-            text.set(color=style.POSITIVE, weight="bold")
+            text.set(color=POSITIVE, weight="bold")
     return picture

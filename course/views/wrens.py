@@ -2,17 +2,17 @@
 
 import cmath
 import itertools
+from dataclasses import replace
 
 import numpy as np
 
 from course.agents.wrens import FEMALES, MALES, SIZE, SOUNDS, WINDOW, Life, one_hot
 from course.networks.activations import Array
-from course.views import style
-from course.views.chart import Chart, unit
-from course.views.picture import Picture, label
-from course.views.replay import Frame, Replay
-from course.views.shapes import Circle, Group, Line, Rect, Shape, Text, arrow, path
-from course.views.style import GREEN, INK, PURPLE, QUIET, WHITE, WRONG
+from course.views.drawing.chart import Chart, unit
+from course.views.drawing.picture import Picture, label
+from course.views.drawing.replay import Frame, Replay
+from course.views.drawing.shapes import Circle, Group, Line, Rect, Shape, Text, arrow, path
+from course.views.drawing.style import GREEN, INK, NEGATIVE, PURPLE, QUIET, WHITE, WRONG
 
 SENSES = "show senses"
 FIELD = 25, 45  # the world's top left corner
@@ -27,17 +27,13 @@ def wrens_replay(life: Life) -> Replay:
     edges = np.linspace(0, 1, min(25, steps) + 1)
     means = np.array([life.mean_error(a, b) for a, b in itertools.pairwise(edges)])
     middles, known = steps * (edges[1:] + edges[:-1]) / 2, np.isfinite(means)
+    totals = f"Trials: {sum(life.trials):,}. Error in the last tenth: {life.mean_error():.3f}"
     stage = [
         Rect(*FIELD, SIZE, SIZE, "#f3f7ee", QUIET),
         Text(FIELD[0], 22, "Purple males sing. Click a green female to see her network.", 15),
         *chart.axes("steps", "mean error of all four"),
         chart.curve(middles[known], means[known], WRONG),
-        Text(
-            FIELD[0],
-            518,
-            f"Trials: {sum(life.trials):,}. Error in the last tenth: {life.mean_error():.3f}",
-            16,
-        ),
+        Text(FIELD[0], 518, totals, 16),
     ]
     frames = []
     for step in played:
@@ -50,15 +46,8 @@ def wrens_replay(life: Life) -> Replay:
         age = "Early" if step < WINDOW else "Late"
         frames.append(Frame(f"{age}: step {step + 1:,} of {steps:,}", shapes))
     step, female = max(life.activations, default=(played[-1], 0))
-    return Replay(
-        "Wrens learning songs",
-        stage,
-        frames,
-        fps=4,
-        switches={SENSES: False},
-        chosen=_name(female),
-        poster=played.index(step),
-    )
+    replay = Replay("Wrens learning songs", stage, frames, fps=4, switches={SENSES: False})
+    return replace(replay, chosen=_name(female), poster=played.index(step))
 
 
 def _name(female: int) -> str:
@@ -70,18 +59,16 @@ def _bird(colour: str, heading: float) -> tuple[Shape, ...]:
         turned = (corner * cmath.rect(1, heading) for corner in corners)
         return Line(path((z.real, z.imag) for z in turned), "", 0, fill)
 
-    beak, tail = part(style.NEGATIVE, 21, 10 + 5j, 10 - 5j), part(colour, -6, -23 + 7j, -23 - 7j)
+    beak, tail = part(NEGATIVE, 21, 10 + 5j, 10 - 5j), part(colour, -6, -23 + 7j, -23 - 7j)
     return beak, tail, Circle(0, 0, 13, colour)
 
 
 def _males(life: Life, step: int) -> list[Shape]:
     shapes: list[Shape] = []
     for (x, y), song, sound in zip(MALES, life.world.songs, life.world.sung[step], strict=True):
-        shapes += [
-            Group(_bird(PURPLE, 0), x, y),
-            Text(x + 22, y - 24, SOUNDS[sound], 26, PURPLE, "middle", bold=True),
-            Text(x, y + 26, song, 15, PURPLE, "middle"),
-        ]
+        shapes.append(Group(_bird(PURPLE, 0), x, y))
+        shapes.append(Text(x + 22, y - 24, SOUNDS[sound], 26, PURPLE, "middle", bold=True))
+        shapes.append(Text(x, y + 26, song, 15, PURPLE, "middle"))
     return shapes
 
 
@@ -108,12 +95,10 @@ def _network(life: Life, step: int, female: int) -> tuple[Shape, ...]:
         rows = [np.zeros(size) for size in (n, n, 8, n, 8)]
 
     def layer(values: Array, x: float, y: float, letters: str = "") -> Group:
-        units = [unit(27 * i, 0, value, 12) for i, value in enumerate(values)]
-        names = [
-            Text(27 * i, 0, letter, 14, WHITE if values[i] > 0.6 else INK, "middle")
-            for i, letter in enumerate(letters)
-        ]
-        return Group((*units, *names), x, y)
+        shapes: list[Shape] = [unit(27 * i, 0, value, 12) for i, value in enumerate(values)]
+        for i, letter in enumerate(letters):
+            shapes.append(Text(27 * i, 0, letter, 14, WHITE if values[i] > 0.6 else INK, "middle"))
+        return Group(tuple(shapes), x, y)
 
     return (
         Text(-70, -50, f"Wren {female + 1}: {state}", 18, GREEN, bold=True),
@@ -155,16 +140,14 @@ def draw_visit(life: Life, female: int = 0, visit: int = -1) -> Picture:
     chosen = long[visit]
     steps = np.arange(max(chosen.start - 2, 0), min(chosen.stop + 2, len(life.errors)))
     heard = life.world.heard[steps, female]
-    picture = Picture(
-        "A wren's predictions over one visit, and the mean error by position", 12, 5.5
-    )
+    alt = "A wren's predictions over one visit, and the mean error by position"
+    picture = Picture(alt, 12, 5.5)
     axes = picture.subplot_mosaic([["outputs", "mean"], ["errors", "mean"]], width_ratios=[2, 1])
 
     outputs, x = axes["outputs"], np.arange(len(steps))
     outputs.imshow(life.predictions[steps, female].T, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    outputs.scatter(
-        x[heard >= 0], heard[heard >= 0], s=170, c="none", edgecolors=style.NEGATIVE, linewidths=3
-    )
+    came = x[heard >= 0], heard[heard >= 0]
+    outputs.scatter(*came, s=170, c="none", edgecolors=NEGATIVE, linewidths=3)
     outputs.set(yticks=range(len(SOUNDS)), yticklabels=list(SOUNDS), xticks=[])
     label(outputs, "", "output unit", "prediction (dark is high); the ring is what came")
     axes["errors"].bar(x, np.nan_to_num(life.errors[steps, female]), color=WRONG)

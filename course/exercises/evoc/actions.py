@@ -9,7 +9,6 @@ from autograder.checks import Checks
 from course.culture.body import ACTIONS, POSITIONS
 
 check = Checks(open=True)
-type Case = tuple[Any, ...]
 type Action = list[int]
 
 

@@ -1,4 +1,4 @@
-"""Something to play with in each lecture. Unit 6 has `course.views.breeder`."""
+"""Something to play with in each lecture. Unit 6 has `course.views.live.breeder`."""
 
 from course.views.live.mlp import MLPPlayground
 from course.views.live.neat import NEATPlayground
@@ -9,11 +9,6 @@ from course.views.live.tlu import TLUPlayground
 from course.views.live.wrens import WrensPlayground
 
 __all__ = [
-    "MLPPlayground",
-    "NEATPlayground",
-    "PerceptronPlayground",
-    "RobotPlayground",
-    "SocietyPlayground",
-    "TLUPlayground",
-    "WrensPlayground",
-]
+    "MLPPlayground", "NEATPlayground", "PerceptronPlayground", "RobotPlayground",
+    "SocietyPlayground", "TLUPlayground", "WrensPlayground",
+]  # fmt: skip

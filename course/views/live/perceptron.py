@@ -1,14 +1,13 @@
 """Unit 2: place the points that a perceptron must separate."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from course.networks import perceptron, problems
-from course.views.live.playground import Button, Choice, Controls, Playground
+from course.views.drawing.replay import Replay
+from course.views.live.playground import Button, Choice, Playground
 from course.views.perceptron import main_chart, perceptron_replay
-from course.views.replay import Replay
 
 PLANE = main_chart((-1.5, 1.5), (-1.5, 1.5))
 PENS = {"a blue point (1)": 1, "an orange point (0)": 0, "the eraser": None}
@@ -16,8 +15,10 @@ MAX_POINTS, EPOCHS, NEAR = 100, 100, 0.08
 
 
 class PerceptronPlayground(Playground):
+    """Place and erase points, and choose the learning rule."""
+
     quick = True
-    controls: ClassVar[Controls] = {
+    controls = {
         "pen": Choice("click to use", "a blue point (1)", list(PENS)),
         "rule": Choice("rule", "error-correction", list(perceptron.RULES)),
         "clear": Button("Clear"),

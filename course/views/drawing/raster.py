@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image as Bitmap
 
-from course.views.shapes import Circle, Group, Image, Line, Rect, Shape, Text
+from course.views.drawing.shapes import Circle, Group, Image, Line, Rect, Shape, Text
 
 ALIGNMENT = {"start": 0, "middle": 0.5, "end": 1}
 BASELINE = 0.35  # how far below the middle of a line of text its baseline is, in font sizes
@@ -63,9 +63,8 @@ class Raster:
         self.renderer.draw_path(pen, outline, place, to_rgba(shape.fill) if shape.fill else None)
 
     def _text(self, text: Text, dx: float, dy: float) -> None:
-        font = FontProperties(
-            family=["DejaVu Sans"], size=text.size, weight="bold" if text.bold else None
-        )
+        weight = "bold" if text.bold else None
+        font = FontProperties(family=["DejaVu Sans"], size=text.size, weight=weight)
         width = self.renderer.get_text_width_height_descent(text.text, font, False)[0]
         x = (text.x + dx) * self.scale - ALIGNMENT[text.align] * width
         y = (text.y + dy + BASELINE * text.size) * self.scale

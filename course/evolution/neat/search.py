@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.cohort import members
 from course.evolution.genome import Genome, minimal
+from course.evolution.neat.cohort import members
+from course.evolution.neat.offspring import Nursery
+from course.evolution.neat.settings import NEATSettings
+from course.evolution.neat.species import Population
 from course.evolution.network import Network
-from course.evolution.offspring import Nursery
-from course.evolution.settings import Settings
-from course.evolution.species import Population
 
 
 class Scores(NamedTuple):
@@ -27,13 +27,20 @@ class Scores(NamedTuple):
 
 
 class Task(NamedTuple):
+    """A problem for `search`: the names of the inputs and outputs, and a population's scores."""
+
     inputs: Sequence[str]
     outputs: Sequence[str]
     score: Callable[[list[Genome]], Scores]
 
+    def __repr__(self) -> str:
+        return f"Task({', '.join(self.inputs)} → {', '.join(self.outputs)})"
+
 
 @dataclass(frozen=True)
 class Generation:
+    """What a `Run` keeps of one generation."""
+
     champion: Genome  # the best that solves the task, or else the best
     best: float  # its score
     mean: float
@@ -43,7 +50,7 @@ class Generation:
     notes: Any
 
 
-def generations(task: Task, settings: Settings, seed: int) -> Iterator[Generation]:
+def generations(task: Task, settings: NEATSettings, seed: int) -> Iterator[Generation]:
     """Score, report and reproduce, starting from networks with no hidden nodes."""
     ancestor = minimal(task.inputs, task.outputs, settings.functions[0], settings.recurrent)
     population = Population(Nursery(ancestor, settings, Random(seed)))
@@ -82,7 +89,7 @@ class Run:
 
 def search(
     task: Task,
-    settings: Settings,
+    settings: NEATSettings,
     evaluations: int,
     seed: int = 0,
     progress: Callable[[int], object] = lambda evaluations: None,
@@ -123,4 +130,4 @@ def evolve(
         return Scores(values, values >= goal)
 
     names = [f"x{i + 1}" for i in range(inputs)], [f"f{i + 1}" for i in range(outputs)]
-    return search(Task(*names, score), Settings(**settings), evaluations, seed)
+    return search(Task(*names, score), NEATSettings(**settings), evaluations, seed)
