@@ -23,7 +23,7 @@ benchmark: $(VENV)/teach
 	$(BIN)/python benchmarks/grading.py
 
 $(BIN)/pip:
-	bash autograder/teach/templates/make-venv.sh $(VERSION) $(VENV) $(PYTHON)
+	bash autograder/teach/scripts/make-venv.sh $(VERSION) $(VENV) $(PYTHON)
 
 $(VENV)/teach: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --upgrade --editable ".[teach]"

@@ -61,7 +61,7 @@ def init(folder: Path) -> None:
 
     Example: autograder init my-course
     """
-    from autograder.teach.init import init
+    from autograder.teach.commands.init import init
 
     init(folder)
     click.echo(f"Made {folder}. Next: autograder verify --course {folder}")
@@ -80,8 +80,8 @@ def verify(assignment: str | None, secrets: int, folder: Path, no_sandbox: bool)
     Example: autograder verify 01-tlu
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.verify import verify
+    from autograder.teach.commands.verify import verify
+    from autograder.teach.source.assignment import Assignment
 
     failed = []
     for name in [assignment] if assignment else course.assignments() or [""]:
@@ -107,8 +107,8 @@ def release(assignment: str, folder: Path) -> None:
     Example: autograder release 01-tlu
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.release import release
+    from autograder.teach.commands.release import release
+    from autograder.teach.source.assignment import Assignment
 
     click.echo("\n".join(release(Assignment(course, assignment))))
 
@@ -142,8 +142,8 @@ def grade(
     Example: autograder grade 01-tlu
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.grade import grade
+    from autograder.teach.commands.grade import grade
+    from autograder.teach.source.assignment import Assignment
 
     chosen = Assignment(course, assignment)
     summary = grade(
@@ -167,7 +167,7 @@ def collect(assignment: str, archive: Path, folder: Path, **options: Any) -> Non
     Example: autograder collect 01-tlu submissions.zip --roster grades.csv
     """
     course = open_course(folder)
-    from autograder.teach.collect import collect
+    from autograder.teach.commands.collect import collect
 
     click.echo("\n".join(collect(course, assignment, archive, **options)))
 
@@ -198,8 +198,8 @@ def deadline(assignment: str, folder: Path, **changes: Any) -> None:
     Example: autograder deadline 01-tlu --due 2027-03-01 --timezone Europe/Berlin --penalty 10
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.deadline import Changes, deadline
+    from autograder.teach.commands.deadline import Changes, deadline
+    from autograder.teach.source.assignment import Assignment
 
     click.echo("\n".join(deadline(Assignment(course, assignment), Changes(**changes))))
 
@@ -221,7 +221,7 @@ def export(assignment: str | None, out: Path, folder: Path, **options: Any) -> N
     Example: autograder export 01-tlu --into grades.csv --out upload.csv --feedback feedback.zip
     """
     course = open_course(folder)
-    from autograder.teach.export import Options, export
+    from autograder.teach.commands.export import Options, export
 
     click.echo("\n".join(export(course, assignment, out, Options(**options))))
 
@@ -236,8 +236,8 @@ def report(assignment: str, out: Path | None, folder: Path) -> None:
     Example: autograder report 01-tlu
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.report import report
+    from autograder.teach.commands.report import report
+    from autograder.teach.source.assignment import Assignment
 
     click.echo(f"Wrote {report(Assignment(course, assignment), out)}")
 
@@ -252,8 +252,8 @@ def gradescope(assignment: str, out: Path, folder: Path) -> None:
     Example: autograder gradescope 01-tlu --out autograder.zip
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.gradescope import gradescope
+    from autograder.teach.commands.gradescope import gradescope
+    from autograder.teach.source.assignment import Assignment
 
     gradescope(Assignment(course, assignment), out)
     click.echo(f"Wrote {out}")
@@ -270,11 +270,11 @@ def demo(assignment: str | None, students: int, folder: Path, no_sandbox: bool) 
     Example: autograder demo 01-tlu --course assignments
     """
     course = open_course(folder)
-    from autograder.teach.assignment import Assignment
-    from autograder.teach.demo import make_class
-    from autograder.teach.grade import grade
-    from autograder.teach.init import init
-    from autograder.teach.report import report
+    from autograder.teach.commands.demo import make_class
+    from autograder.teach.commands.grade import grade
+    from autograder.teach.commands.init import init
+    from autograder.teach.commands.report import report
+    from autograder.teach.source.assignment import Assignment
 
     with tempfile.TemporaryDirectory() as sample:
         if not course.assignments():

@@ -13,10 +13,10 @@ import time
 import zipfile
 from pathlib import Path
 
-from autograder.teach.assignment import Assignment
+from autograder.teach.commands.init import init
 from autograder.teach.course import Course
-from autograder.teach.init import init
-from autograder.teach.mistakes import recorded_answers, submission
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import recorded_answers, submission
 
 COMMANDS = {
     "init": "init another-course",

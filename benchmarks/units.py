@@ -34,10 +34,10 @@ from nbgrader.api import Gradebook
 from autograder.checks.seeding import SECRET_VARIABLE
 from autograder.notebooks.cells import cells_of, read_notebook
 from autograder.notebooks.files import Files
-from autograder.teach.assignment import Assignment
+from autograder.teach.commands.release import release
 from autograder.teach.course import Course
-from autograder.teach.mistakes import name_answers, submission
-from autograder.teach.release import release
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import name_answers, submission
 from autograder.teach.storage import write_folder
 
 COURSE = Path(__file__).parents[1] / "assignments"

@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from autograder.marking.submission import Result, mark_submission
 from autograder.runner.launcher import Launcher
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
+from autograder.teach.source.assignment import Assignment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

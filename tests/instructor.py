@@ -4,11 +4,11 @@ from copy import deepcopy
 
 from helpers import PLAIN, rows, sql, write
 
-from autograder.teach.assignment import Assignment
+from autograder.teach.commands.deadline import Changes, deadline
+from autograder.teach.commands.export import export
+from autograder.teach.commands.grade import grade
 from autograder.teach.course import Course
-from autograder.teach.deadline import Changes, deadline
-from autograder.teach.export import export
-from autograder.teach.grade import grade
+from autograder.teach.source.assignment import Assignment
 
 BY_HAND = "UPDATE grade SET manual_score = ?, needs_manual_grade = 0 WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?)"
 

@@ -7,7 +7,7 @@ from helpers import answer, cell, graded, insert, notebook, solved, write
 
 from autograder.checks.local import LocalLink
 from autograder.checks.proxy import Student
-from autograder.teach.mistakes import submission
+from autograder.teach.source.mistakes import submission
 from course.exercises.tlu import check
 
 WRONG = {

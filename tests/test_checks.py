@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from autograder.checks import Checks, form_hint, same, wire
 from autograder.checks.local import LocalLink
 from autograder.checks.proxy import Student
-from autograder.checks.spelling import normalise
 from autograder.marking.loading import load_checks
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.fingerprint import fingerprint_of
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.fingerprint import fingerprint_of
+from autograder.userfiles.spelling import normalise
 
 CHECKS = """
 from functools import partial

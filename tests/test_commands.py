@@ -13,9 +13,9 @@ from helpers import ROOT, find, index, run, strip, write
 from PIL import Image
 
 from autograder.cli import main as autograder
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.mistakes import submission
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import submission
 from course.cli import main as course
 from course.cli.demos import demo
 

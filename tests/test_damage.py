@@ -27,7 +27,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.notebooks.cells import Unreadable
-from autograder.teach.mistakes import submission
+from autograder.teach.source.mistakes import submission
 
 FULL = 7
 WRONG = "def double(x):\n    return x"

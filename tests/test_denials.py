@@ -7,8 +7,8 @@ import pytest
 from helpers import answer, cell, find, graded, insert, notebook, solved, write
 
 from autograder.marking.worker import Work, Worker
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
+from autograder.teach.source.assignment import Assignment
 
 IRIS = "from sklearn.datasets import load_iris\nfrom sklearn.model_selection import *\nfrom sklearn.svm import SVC\nX, y = load_iris(return_X_y=True)\n"
 SQUARE = (

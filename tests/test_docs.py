@@ -10,9 +10,9 @@ from helpers import ROOT, run, write, zipped
 
 from autograder.cli import main as autograder
 from autograder.marking.loading import load_checks
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.mistakes import submission
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import submission
 from course.cli import main as course
 
 PAGES = {page.stem: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

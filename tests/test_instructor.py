@@ -34,9 +34,9 @@ from instructor import BY_HAND, change_source, feedback, regrade, table
 from nbconvert import HTMLExporter
 
 from autograder.errors import Refusal
-from autograder.teach.assignment import Assignment
+from autograder.teach.commands.release import release
 from autograder.teach.course import Course
-from autograder.teach.release import release
+from autograder.teach.source.assignment import Assignment
 from autograder.teach.timestamps import read_timestamp
 
 WRONG = "def double(x):\n    return 4"

@@ -10,7 +10,7 @@ from instructor import BY_HAND, regrade, table
 
 from autograder.cli import main
 from autograder.errors import Refusal
-from autograder.teach.backups import back_up, copies
+from autograder.teach.gradebook.backups import back_up, copies
 
 
 def autograder(course, command):

@@ -9,9 +9,9 @@ import pytest
 from helpers import BIN, ROOT, grades, hand_in, run
 from nbclient import NotebookClient
 
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.mistakes import answer_cells, recorded_answers, submission
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import answer_cells, recorded_answers, submission
 
 COURSE = ROOT / "assignments"
 UNITS = sorted(path.name for path in (COURSE / "source").iterdir())

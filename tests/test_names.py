@@ -6,14 +6,14 @@ import unicodedata
 import pytest
 from helpers import plain_course, sql, write, zipped
 
-from autograder.checks.spelling import normalise
 from autograder.errors import Refusal
 from autograder.lms.marks import find_column
 from autograder.lms.sheet import Sheet
-from autograder.teach.collect import collect
+from autograder.teach.commands.collect import collect
 from autograder.teach.course import Course
-from autograder.teach.gradebook import open_gradebook
-from autograder.teach.identity import Directory, folder_name
+from autograder.teach.gradebook.identity import Directory, folder_name
+from autograder.teach.gradebook.tables import open_gradebook
+from autograder.userfiles.spelling import normalise
 
 SEEDS_OF_0_2_0 = [
     ("Zoë O'Sample-Müller", "muller o sample zoe"),

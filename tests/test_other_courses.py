@@ -12,9 +12,9 @@ from PIL import Image
 from autograder.errors import Refusal
 from autograder.notebooks.cells import Unreadable
 from autograder.runner.figures import png
-from autograder.teach.assignment import Assignment
+from autograder.teach.commands.release import leaks
 from autograder.teach.course import Course
-from autograder.teach.release import leaks
+from autograder.teach.source.assignment import Assignment
 
 RIGHT, WRONG = "def f(x):\n    return 2 * x", "def f(x):\n    return x + 100"
 ANY = "from unittest.mock import ANY\n"

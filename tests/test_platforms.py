@@ -9,12 +9,12 @@ from helpers import exported, hand_in, plain_course, rows, run, solved, sql, wri
 from autograder.errors import Refusal
 from autograder.lms.marks import find_column
 from autograder.lms.sheet import Sheet
-from autograder.teach.assignment import Assignment
-from autograder.teach.collect import collect
+from autograder.teach.commands.collect import collect
+from autograder.teach.commands.deadline import Changes, deadline
+from autograder.teach.commands.export import Options, export
+from autograder.teach.commands.grade import grade
 from autograder.teach.course import Course
-from autograder.teach.deadline import Changes, deadline
-from autograder.teach.export import Options, export
-from autograder.teach.grade import grade
+from autograder.teach.source.assignment import Assignment
 
 pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 BLANK = "YOUR ANSWER HERE"

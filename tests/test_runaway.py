@@ -9,8 +9,8 @@ import pytest
 from helpers import insert, solved
 
 from autograder.runner.launcher import Launcher
+from autograder.runner.sandbox.settings import Settings
 from autograder.runner.session import Died
-from autograder.runner.settings import Settings
 
 RUNAWAY = {
     "loop": "while True: pass",

@@ -13,8 +13,8 @@ from helpers import ROOT, exported, hand_in, insert, plain_course, run, solved, 
 
 from autograder.errors import Refusal
 from autograder.runner.launcher import Launcher
-from autograder.runner.sandbox import readable_paths
-from autograder.runner.settings import Settings
+from autograder.runner.sandbox.confine import readable_paths
+from autograder.runner.sandbox.settings import Settings
 
 
 def attempt(grader, code):

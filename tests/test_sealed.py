@@ -11,9 +11,9 @@ from autograder.checks.proxy import Student
 from autograder.errors import Refusal
 from autograder.marking.loading import load_checks
 from autograder.notebooks.files import read_files
-from autograder.teach.assignment import Assignment
+from autograder.teach.commands.release import leaks, release
 from autograder.teach.course import Course
-from autograder.teach.release import leaks, release
+from autograder.teach.source.assignment import Assignment
 
 COMMON = "from autograder.checks import Checks, drive, expect"
 MODEL = "def reference(x, top):\n    return min(x, top)  # THE SECRET"

@@ -27,10 +27,10 @@ from helpers import (
 )
 from playwright.sync_api import expect
 
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.mistakes import submission
-from autograder.teach.similarity import Question
+from autograder.teach.reports.similarity import Question
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import submission
 
 LONG = """def count(text):
     # a comment

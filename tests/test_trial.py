@@ -20,9 +20,9 @@ from helpers import (
 from instructor import regrade, table
 
 from autograder.errors import Refusal
-from autograder.teach.assignment import Assignment
 from autograder.teach.course import Course
-from autograder.teach.mistakes import name_answers, submission
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.mistakes import name_answers, submission
 
 
 def set_up(course, solution, tests, **students):

@@ -12,7 +12,7 @@ import numpy as np
 from autograder.checks.outcome import NotStarted, Outcome, Raised, Wrong, located
 from autograder.checks.proxy import Student, TooSlow
 from autograder.checks.seeding import seed_from
-from autograder.checks.spelling import normalise
+from autograder.userfiles.spelling import normalise
 
 PUBLIC = ""  # the secret of the cases that everybody sees
 NAME_VARIABLE = "NAME"

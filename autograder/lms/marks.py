@@ -5,10 +5,10 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
-from autograder.checks.spelling import words
 from autograder.errors import Refusal
 from autograder.lms.people import CANVAS, MOODLE
 from autograder.lms.sheet import BLACKBOARD_COLUMN, Line, Sheet, plain
+from autograder.userfiles.spelling import words
 
 CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*[(（]\d+[)）]")
 NUMBER = re.compile(r"(?P<scientific>\d+(?:[.,]\d+)?[eE][-+]?\d\d?)|\d+(?:[.,]\d+)*")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from autograder.checks.spelling import words
 from autograder.errors import Refusal
 from autograder.lms.people import BLACKBOARD, CANVAS, MOODLE, Person
 from autograder.lms.table import Field, Table
+from autograder.userfiles.spelling import words
 
 HEADINGS = {  # each as `plain` writes it, the likeliest first
     "login": "sisloginid username login loginid netid user id studentid userid "

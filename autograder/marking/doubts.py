@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from autograder.checks.outcome import error_name
 from autograder.notebooks import names
 from autograder.notebooks.assemble import Step
-from autograder.runner.denial import Denial
+from autograder.runner.sandbox.denial import Denial
 from autograder.runner.session import Error
 
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")

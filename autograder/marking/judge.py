@@ -13,8 +13,8 @@ from autograder.errors import Refusal
 from autograder.marking.loading import packed
 from autograder.notebooks import names
 from autograder.notebooks.template import Slot
-from autograder.runner.harden import harden
-from autograder.runner.liars import CLAIM
+from autograder.runner.plain_tests.harden import harden
+from autograder.runner.plain_tests.liars import CLAIM
 from autograder.runner.session import Error, Ran, Session
 
 

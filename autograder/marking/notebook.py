@@ -12,8 +12,8 @@ from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.assemble import Assembly, Step
 from autograder.notebooks.files import Files, read_files
 from autograder.notebooks.template import Slot, Template
-from autograder.runner.denial import Denial
 from autograder.runner.launcher import Launcher
+from autograder.runner.sandbox.denial import Denial
 from autograder.runner.session import Died, Error, Output, Ran, Session
 
 MAX_DEATHS = 5

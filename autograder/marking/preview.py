@@ -11,7 +11,7 @@ from autograder.notebooks.cells import Unreadable, read_notebook
 from autograder.notebooks.choose import identify
 from autograder.notebooks.template import Template
 from autograder.runner.launcher import Launcher
-from autograder.runner.settings import Settings
+from autograder.runner.sandbox.settings import Settings
 
 
 def preview(path: Path, originals: list[Path], seconds: float) -> tuple[Template, Run]:

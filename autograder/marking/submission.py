@@ -17,7 +17,7 @@ from autograder.notebooks.choose import CERTAIN, Candidate, choose
 from autograder.notebooks.files import PAPERWORK, Files, digest, is_notebook, overlay, unpack
 from autograder.notebooks.template import Template
 from autograder.runner.launcher import Launcher
-from autograder.runner.settings import Settings
+from autograder.runner.sandbox.settings import Settings
 
 
 @dataclass(frozen=True)

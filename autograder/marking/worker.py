@@ -9,7 +9,7 @@ from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import Files
 from autograder.runner.launcher import Launcher
-from autograder.runner.scratch import write_files
+from autograder.runner.sandbox.scratch import write_files
 
 
 @dataclass(frozen=True)

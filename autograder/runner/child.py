@@ -16,9 +16,9 @@ from typing import Any, NoReturn
 from autograder.checks.host import Host, Message
 from autograder.checks.seeding import seed_everything
 from autograder.runner.channel import Channel
-from autograder.runner.guard import Guard
-from autograder.runner.harden import TEST_FILE
-from autograder.runner.sandbox import Sandbox
+from autograder.runner.plain_tests.guard import Guard
+from autograder.runner.plain_tests.harden import TEST_FILE
+from autograder.runner.sandbox.confine import Sandbox
 from autograder.runner.shell import Shell
 
 

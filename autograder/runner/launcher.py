@@ -15,10 +15,10 @@ from typing import Any
 
 from autograder.errors import Refusal
 from autograder.runner.channel import Channel
-from autograder.runner.scratch import ENTRY_BYTES, Room, remove_tree
+from autograder.runner.sandbox.scratch import ENTRY_BYTES, Room, remove_tree
+from autograder.runner.sandbox.settings import Settings
+from autograder.runner.sandbox.warden import Warden
 from autograder.runner.session import Session
-from autograder.runner.settings import Settings
-from autograder.runner.warden import Warden
 
 SANDBOXED_PYTHON = (3, 14)
 CAN_FORK = hasattr(os, "fork")
@@ -119,8 +119,8 @@ class Launcher:
         ready = self._ready(channel)
         warden = self._watch(stack, pid, self.warm.pid, room)
         if listeners:
-            from autograder.runner.gate import Gate
-            from autograder.runner.porter import Porter
+            from autograder.runner.sandbox.gate import Gate
+            from autograder.runner.sandbox.porter import Porter
 
             Gate(listeners[0], warden, Porter(warden, room, ready["readable"], ready["searched"]))
         return channel, warden

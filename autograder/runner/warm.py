@@ -18,11 +18,12 @@ from pathlib import Path
 
 import psutil
 
-from autograder.runner import child, linux
+from autograder.runner import child
 from autograder.runner.channel import Channel
-from autograder.runner.sandbox import Sandbox
-from autograder.runner.scratch import remove_tree
-from autograder.runner.settings import Settings
+from autograder.runner.sandbox import linux
+from autograder.runner.sandbox.confine import Sandbox
+from autograder.runner.sandbox.scratch import remove_tree
+from autograder.runner.sandbox.settings import Settings
 from autograder.runner.shell import Shell
 
 

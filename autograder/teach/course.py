@@ -21,7 +21,7 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from autograder.errors import Refusal
 from autograder.notebooks.files import Files, read_files
-from autograder.runner.settings import Settings
+from autograder.runner.sandbox.settings import Settings
 from autograder.teach.places import (
     ATTEMPTS,
     AUTOTESTS_FILE,

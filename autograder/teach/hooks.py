@@ -15,7 +15,7 @@ from nbgrader.preprocessors import ClearSolutions
 from autograder.checks.seeding import SECRET_VARIABLE
 from autograder.errors import Refusal
 from autograder.teach.course import Course, course_secret
-from autograder.teach.lint import drop_leftovers
+from autograder.teach.source.lint import drop_leftovers
 from autograder.teach.storage import write_file
 
 PLACEHOLDER = re.compile(r"^\w+ = \.\.\.", re.MULTILINE)
@@ -39,7 +39,7 @@ def configure(config: Any, config_file: str) -> None:
 
 def _seal(folder: Path, assignment: str, **_: object) -> None:
     """Stock nbgrader has just released every file beside the notebooks, checks and all."""
-    from autograder.teach.assignment import Assignment
+    from autograder.teach.source.assignment import Assignment
 
     course = Course(folder)
     for name in fnmatch.filter(course.assignments(), assignment):

@@ -1,0 +1,1 @@
+"""What confines a child, and what watches it from outside."""

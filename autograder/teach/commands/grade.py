@@ -1,0 +1,97 @@
+"""`autograder grade`: marks what is new or changed, records it, and writes feedback."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from nbgrader import api
+from tqdm import tqdm
+
+from autograder.errors import Refusal
+from autograder.marking.cluster import on_cluster
+from autograder.marking.pool import cores, on_cores
+from autograder.marking.submission import Result, unmarked
+from autograder.marking.worker import Work
+from autograder.notebooks.cells import Unreadable
+from autograder.notebooks.files import digest
+from autograder.runner.launcher import require_sandbox
+from autograder.teach.gradebook.record import Recorder
+from autograder.teach.gradebook.standing import standings
+from autograder.teach.gradebook.sync import sync
+from autograder.teach.gradebook.tables import Record, open_gradebook
+from autograder.teach.reports.feedback import executed, write_feedback
+from autograder.teach.reports.summary import summarise
+from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.fingerprint import fingerprint_of
+from autograder.teach.source.trial import failures, try_solution
+from autograder.teach.storage import write_folder
+
+
+def grade(
+    assignment: Assignment,
+    *,
+    jobs: int | None = None,
+    seconds: float | None = None,
+    force: bool = False,
+    sandbox: bool = True,
+    cluster: str | None = None,
+) -> list[str]:
+    """Returns the closing summary."""
+    course, name = assignment.course, assignment.name
+    with course.locked(), open_gradebook(course) as db:
+        job = assignment.job(seconds, sandbox)
+        if not cluster:
+            require_sandbox(job.settings)
+        fingerprint = fingerprint_of(assignment, job)
+        row = sync(db, assignment)
+        students = course.students(name)
+        if not course.config.Autograde.get("create_student", True):
+            roster = {student.id for student in db.query(api.Student)}
+            if strangers := sorted(set(students) - roster):
+                raise Refusal(f"Not in the gradebook, and create_student is off: {strangers}")
+        submitted = {submission.student_id for submission in row.submissions}
+        records = db.query(Record).filter_by(assignment=name)
+        stamps = {r.student_id: r.stamp for r in records if r.student_id in submitted}
+        recorder = Recorder(db, course, row)
+        marked = 0
+
+        def keep(work: Work, result: Result) -> None:
+            # Files first: if we are killed in between, the stamps differ and it is graded again.
+            nonlocal marked
+            notebooks = {f"{n}.ipynb": m.executed for n, m in result.notebooks.items()}
+            write_folder(course.path("autograded", name, work.student), result.files | notebooks)
+            recorder.record(work, result)
+            marked += 1
+
+        def due(progress: Any) -> Iterator[Work]:
+            for student in students:
+                try:
+                    files = course.submission(name, student)
+                except (Unreadable, OSError) as error:
+                    stamp = digest({}, fingerprint)
+                    keep(Work(student, {}, stamp), unmarked(job, stamp, unreadable=[str(error)]))
+                else:
+                    stamp = digest(files, fingerprint)
+                    pages = (executed(course, name, student, t.name, stamp) for t in job.templates)
+                    if force or stamps.get(student) != stamp or not all(pages):
+                        yield Work(student, files, stamp)
+                        continue
+                progress.update()
+
+        yardsticks = {}
+        with tqdm(
+            total=len(students), desc=name, unit=" students", leave=False, disable=None
+        ) as bar:
+            if first := list(islice(rest := due(bar), jobs or cores())):
+                with on_cluster(job, cluster) if cluster else on_cores(job, len(first)) as mark:
+                    yardsticks = try_solution(assignment, job, mark)
+                    queue = (replace(work, yardsticks=yardsticks) for work in chain(first, rest))
+                    for work, result in mark(queue):
+                        keep(work, result)
+                        bar.update()
+        everyone = standings(db, course, row, current=set(students))
+        db.expire_on_commit = False
+        db.commit()
+        write_feedback(course, row, everyone)
+        return summarise(course, row, everyone, marked) + failures(yardsticks)

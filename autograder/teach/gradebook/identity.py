@@ -1,0 +1,148 @@
+"""Keeps one identity for a student, however each platform and each file names them."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain, count
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy.orm import Session
+
+from autograder.lms.people import CANVAS, MOODLE, Person
+from autograder.lms.sheet import HEADINGS
+from autograder.teach.gradebook.tables import Alias
+from autograder.userfiles.spelling import normalise, spelling, words
+
+type Key = tuple[str, str]  # a kind of identifier, and its value
+
+
+class Directory:
+    """Identifiers decide. A name is used only where there is nothing else, and it is unique."""
+
+    def __init__(self, db: Session, assignment: str) -> None:
+        self.db, self.assignment = db, assignment
+        self.students: dict[str, Any] = {}
+        self.owner: dict[Key, str] = {}
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        self.spelt: dict[str, set[str]] = defaultdict(set)  # by name
+        self.alike: dict[str, set[str]] = defaultdict(set)  # by name without accents
+        self.saved: set[Key] = set()
+        for student in db.query(api.Student):
+            self._index(student)
+        for alias in db.query(Alias):
+            self._link(key := (alias.kind, _folded(alias.value)), alias.student_id)
+            self.saved.add(key)
+
+    @property
+    def participant(self) -> str:
+        """Moodle numbers its participants afresh for each assignment."""
+        return f"{MOODLE} {self.assignment}"
+
+    def find_all(self, people: Iterable[Person]) -> dict[Person, str | None]:
+        names = {person: person.name or person.login for person in people}
+        spelt, alike = (Counter(map(form, names.values())) for form in (spelling, normalise))
+
+        def namesakes(person: Person) -> set[str]:
+            exact, bare = spelling(names[person]), normalise(names[person])
+            # Accents tell people apart, so they are overlooked only in a name that has none and
+            # may have lost them: one in the name of a Canvas file or of a folder, or a login.
+            if exact == bare and alike[bare] == 1 and (person.is_abridged or not person.name):
+                return self.alike.get(bare, set())
+            return self.spelt.get(exact, set()) if spelt[exact] == 1 else set()
+
+        return {person: self._find(person, namesakes(person)) for person in names}
+
+    def enrol_all(self, people: Iterable[Person]) -> dict[Person, str]:
+        """As `find_all`, but adds those who are new, and remembers what is learnt of each."""
+        enrolled = {}
+        for person, found in self.find_all(people).items():
+            student = self.students[found or self._find(person, set()) or self._create(person)]
+            if person.name and (person.first or person.email or not student.last_name):
+                student.first_name, student.last_name = (
+                    person.first[:128] or None,
+                    person.last[:128],
+                )
+            student.email = person.email[:128] or student.email
+            if person.platform == CANVAS:
+                student.lms_user_id = person.key
+            numbers = [(f"number {heading}", _folded(value)) for heading, value in person.numbers]
+            for key in self._keys(person) + numbers:
+                if key not in self.saved and self.owner.get(key, student.id) == student.id:
+                    self.db.add(Alias(kind=key[0], value=key[1], student_id=student.id))
+                    self.saved.add(key)
+                    self._link(key, student.id)
+            self._index(student)
+            enrolled[person] = student.id
+        return enrolled
+
+    def _keys(self, person: Person) -> list[Key]:
+        kind = self.participant if person.platform == MOODLE else person.platform
+        keys = [(kind, person.key), ("login", person.login), ("email", person.email)]
+        return [(kind, _folded(value)) for kind, value in keys if value]
+
+    def _find(self, person: Person, namesakes: set[str]) -> str | None:
+        keys = self._keys(person)
+        # Someone who already has another id on the same platform is someone else.
+        exclusive = {kind for kind, _ in keys[:1] if person.key}
+        for key in keys:
+            if key in self.owner and (
+                key[0] in exclusive or not self.kinds[self.owner[key]] & exclusive
+            ):
+                return self.owner[key]
+        login = _folded(person.login)
+        guesses = [("id", login), ("email", login), ("id", _folded(person.email))]
+        if login and not person.name:  # a folder may be named after any of a student's numbers
+            guesses += [(f"number {heading}", login) for heading in HEADINGS["login"].split()]
+        candidates = {self.owner[key] for key in guesses if key in self.owner}
+        if person.platform == CANVAS and (student := self.owner.get(("id", person.key))):
+            unnamed = not self.students[student].last_name
+            if unnamed or student in self.alike.get(normalise(person.name or login), ()):
+                candidates.add(student)
+        if not candidates:
+            candidates = namesakes
+            if person.login and person.name:  # that login is not theirs, so it is a namesake
+                candidates = {c for c in candidates if self.kinds[c] - {"id", "email"}}
+        kinds = {kind for kind, _ in keys if kind != "login" or person.name}
+        possible = [candidate for candidate in candidates if not self.kinds[candidate] & kinds]
+        return possible[0] if len(possible) == len(candidates) == 1 else None
+
+    def _create(self, person: Person) -> str:
+        name = f"{person.last}-{person.key}" if person.platform == CANVAS else person.name
+        wanted = folder_name(person.login or person.email.partition("@")[0] or name.lower())
+        numbered = (f"{wanted}-{n}" for n in count(2))
+        choices = chain([wanted, folder_name(f"{wanted}-{person.key}")], numbered)
+        free = next(choice for choice in choices if ("id", _folded(choice)) not in self.owner)
+        self.db.add(student := api.Student(id=free))
+        self._index(student)
+        return free
+
+    def _index(self, student: Any) -> None:
+        self.students[student.id] = student
+        for kind, value in [
+            ("id", student.id),
+            ("email", student.email),
+            (CANVAS, student.lms_user_id),
+        ]:
+            if value:
+                self._link((kind, _folded(value)), student.id)
+        first, last = student.first_name or "", student.last_name or ""
+        run_together = "".join(words(last + first))  # as Canvas writes it
+        for name in filter(words, [f"{first} {last}", run_together]):
+            self.spelt[spelling(name)].add(student.id)
+            self.alike[normalise(name)].add(student.id)
+
+    def _link(self, key: Key, student: str) -> None:
+        if student in self.students:
+            self.owner.setdefault(key, student)
+            self.kinds[student].add(key[0])
+
+
+def _folded(identifier: str) -> str:
+    return unicodedata.normalize("NFC", identifier.casefold())[:128]
+
+
+def folder_name(text: str) -> str:
+    """Safe as a folder, in a web page and in a spreadsheet."""
+    safe = "-".join(words(unicodedata.normalize("NFC", text), also=".@-")).strip("-.@")
+    return safe[:60] or "student"

@@ -1,0 +1,112 @@
+"""Writes one submission's result into the gradebook, in one transaction."""
+
+from dataclasses import asdict
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy.orm import Session
+
+from autograder.marking.submission import Marked, Result
+from autograder.marking.worker import Work
+from autograder.notebooks.files import TIMESTAMP, digest
+from autograder.teach.course import Course
+from autograder.teach.gradebook.late import Penalties
+from autograder.teach.gradebook.marks import Layout, Marks
+from autograder.teach.gradebook.standing import status_of
+from autograder.teach.gradebook.tables import Record, SetAside, record_of
+from autograder.teach.timestamps import read_timestamp
+
+
+class Recorder:
+    def __init__(self, db: Session, course: Course, assignment: Any) -> None:
+        # Plain values, since each commit would make the rows load themselves again.
+        self.db, self.name, self.assignment_id = db, assignment.name, assignment.id
+        self.layouts = [Layout.of(notebook) for notebook in assignment.notebooks]
+        self.penalties = Penalties(db, course, assignment.name)
+        rows = db.query(SetAside).filter_by(assignment=self.name)
+        self.set_aside = {(row.student_id, row.notebook): row.marks for row in rows}
+
+    def record(self, work: Work, result: Result) -> None:
+        db = self.db
+        submission = self._submission(work.student)
+        record = record_of(db, self.name, work.student)
+        reviews, unreadable = list(result.reviews), list(dict.fromkeys(result.unreadable))
+        try:
+            submission.timestamp = read_timestamp(
+                work.files.get(TIMESTAMP, b""), self.penalties.zone
+            )
+        except ValueError as error:
+            submission.timestamp = None
+            reviews.append(f"{TIMESTAMP} was not used: {error}.")
+        flagged = any(notebook.flagged for notebook in submission.notebooks)
+        flagged_by_person = flagged and not (record.unreadable or record.reviews or record.by_hand)
+        by_hand = list(record.by_hand) if flagged else []  # unless a person has cleared the flag
+        handed_in = digest(work.files)
+        same_work, fell = record.work == handed_in, False
+        for layout in self.layouts:
+            marks = Marks(layout, self._submitted_notebook(submission, layout))
+            by_hand += self._write(record, marks, result.notebooks[layout.name], same_work)
+            fell |= marks.fell
+        reviews += [c for c in result.caveats if fell or not same_work or c in record.reviews]
+        # A person who has cleared these very notes, on this very work, need not see them again.
+        seen = {*record.reviews, *record.unreadable}.issuperset(reviews + unreadable)
+        settled = same_work and seen and not (flagged or fell)
+        for submitted in submission.notebooks:
+            to_see = by_hand or ((reviews or unreadable) and not settled)
+            submitted.flagged = bool(to_see or flagged_by_person)
+        db.add(submission)
+        db.flush()
+        self.penalties.apply(submission, record)
+        record.stamp, record.work = "" if result.retry else work.stamp, handed_in
+        record.unreadable, record.reviews, record.repairs = unreadable, reviews, result.repairs
+        record.by_hand = list(dict.fromkeys(by_hand))
+        if flagged_by_person and (reviews or unreadable or by_hand):
+            record.by_hand += ["A person flagged this in the formgrader."]
+        record.answers = record.answers | {
+            name: marked.answers for name, marked in result.notebooks.items() if marked.answers
+        }
+        record.outcomes = {
+            name: {grade_id: asdict(mark.outcome) for grade_id, mark in marked.marks.items()}
+            for name, marked in result.notebooks.items()
+        }
+        record.status = status_of(record, submission)
+        db.commit()
+
+    def _write(self, record: Record, marks: Marks, marked: Marked, same_work: bool) -> list[str]:
+        """One notebook's marks. Returns a note on each mark by hand that is now in doubt."""
+        student, name = key = record.student_id, marks.layout.name
+        before = self.set_aside.get(key)
+        if before is None and name in record.outcomes and name not in record.answers:
+            before = {}  # there has never been anything but a placeholder
+        row = {"assignment": self.name, "student_id": student, "notebook": name}
+        if marked.is_placeholder:
+            if before is None:
+                self.db.add(SetAside(**row, marks=marks.snapshot()))
+            return marks.replace(marked, set())
+        dropped = []
+        if before is not None:
+            record.retired = record.retired + (dropped := marks.restore(before))
+            self.db.query(SetAside).filter_by(**row).delete()
+        # The digests also depend on the instructor's notebook, which may be all that has changed.
+        old = {} if same_work and before is None else record.answers.get(name, {})
+        changed = {cell for cell, answer in old.items() if marked.answers.get(cell) != answer}
+        return dropped + marks.replace(marked, changed)
+
+    def _submission(self, student_id: str) -> Any:
+        found = (
+            self.db.query(api.SubmittedAssignment)
+            .filter_by(assignment_id=self.assignment_id, student_id=student_id)
+            .one_or_none()
+        )
+        if found:
+            return found
+        if not self.db.get(api.Student, student_id):
+            self.db.add(api.Student(id=student_id))
+        return api.SubmittedAssignment(assignment_id=self.assignment_id, student_id=student_id)
+
+    def _submitted_notebook(self, submission: Any, notebook: Layout) -> Any:
+        for submitted in submission.notebooks:
+            if submitted.notebook_id == notebook.id:
+                return submitted
+        submission.notebooks.append(submitted := api.SubmittedNotebook(notebook_id=notebook.id))
+        return submitted

@@ -1,0 +1,86 @@
+"""The lines that close a grading run."""
+
+import os
+from collections import Counter, defaultdict
+from statistics import mean
+from typing import Any
+
+from autograder.teach.course import Course
+from autograder.teach.gradebook.standing import GRADED, MISSING, STATUSES, Standing
+
+LISTED_IN_FULL = 40  # a larger class gets a line only for those who need attention
+
+
+def summarise(course: Course, assignment: Any, everyone: list[Standing], marked: int) -> list[str]:
+    out_of = assignment.max_score
+    short = len(everyone) <= LISTED_IN_FULL
+    listed = [s for s in everyone if short or s.status != GRADED]
+    width = max((len(standing.student.id) for standing in listed), default=0)
+    lines = []
+    for standing in listed:
+        score = "-" if standing.score is None else f"{standing.score:g}"
+        repairs = len(standing.record.repairs)
+        remarks = [f"{standing.waiting} to mark by hand"] if standing.waiting else []
+        remarks += [_count(repairs, "repair")] if repairs else []
+        note = " ".join(standing.causes) or ", ".join(remarks)
+        mark = f"{score:>6} / {out_of:g}"
+        lines.append(f"  {standing.student.id:{width}}  {mark}  {standing.status:12}  {note}")
+    counts = Counter(standing.status for standing in everyone)
+    states = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
+    present = len(everyone) - counts[MISSING]
+    lines += [""] * bool(lines)
+    lines.append(
+        f"{assignment.name}: {states or 'no students'} ({marked} marked now, "
+        f"{present - marked} unchanged)."
+    )
+    if not present:
+        lines.append(f"Nothing has been handed in at {_place(course, 'submitted', assignment)}")
+        return [_printable(line) for line in lines]
+    if scores := [standing.score for standing in everyone if standing.score is not None]:
+        lines.append(
+            f"Mean {mean(scores):.1f} of {out_of:g}, from {min(scores):g} to {max(scores):g}."
+        )
+    if repaired := sum(bool(standing.record.repairs) for standing in everyone):
+        lines.append(f"Repaired: {_count(repaired, 'submission')}. Their feedback says how.")
+    if waiting := sum(standing.waiting for standing in everyone):
+        lines.append(f"To mark by hand in the formgrader: {_count(waiting, 'answer')}.")
+        lines.append("  Run `jupyter lab` in the course folder, and choose Nbgrader > Formgrader.")
+    lines += shared_names(everyone)
+    lines.append(f"Feedback: {_place(course, 'feedback', assignment)}")
+    return [_printable(line) for line in lines]
+
+
+def shared_names(everyone: list[Standing]) -> list[str]:
+    """Personal questions are personal only if each student typed a name of their own."""
+    users = defaultdict(set)
+    for standing in everyone:
+        for outcomes in standing.record.outcomes.values():
+            for outcome in outcomes.values():
+                if outcome["name"] is not None:
+                    users[outcome["name"]].add(standing.student.id)
+    return [
+        f"{'The same' if name else 'No'} name for the personal questions: {', '.join(sorted(ids))}"
+        for name, ids in sorted(users.items())
+        if not name or len(ids) > 1
+    ]
+
+
+def listing(title: str, items: list[str]) -> list[str]:
+    """A titled list for a closing summary, or nothing if it is empty."""
+    return (
+        [f"{title} ({len(items)}):", *(_printable(f"  {item}") for item in items)] if items else []
+    )
+
+
+def _place(course: Course, step: str, assignment: Any) -> str:
+    path = str(course.path(step, assignment.name, "STUDENT"))
+    return path.removeprefix(os.getcwd() + os.sep) + os.sep  # noqa: PTH109
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def _printable(line: str) -> str:
+    """A file's name must not send control codes to the instructor's terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in line.rstrip())

@@ -1,0 +1,160 @@
+"""An assignment, made from its source by nbgrader's own release steps."""
+
+import os
+import sys
+from collections import defaultdict
+from contextlib import chdir, suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.preprocessors import CheckCellMetadata, IncludeHeaderFooter, SaveCells
+from traitlets.config import Config
+from traitlets.utils.importstring import import_item
+
+from autograder import __version__
+from autograder.checks import Checks
+from autograder.errors import Refusal
+from autograder.marking.loading import checks_of, load_checks
+from autograder.marking.submission import Job
+from autograder.notebooks import names
+from autograder.notebooks.cells import Unreadable, language, read_notebook
+from autograder.notebooks.files import Files, read_files
+from autograder.notebooks.template import Template
+from autograder.teach.course import QUIET, Course
+from autograder.teach.source import lint
+from autograder.teach.source.handout import Handout, hand_out, imports_of, module_paths
+
+
+@dataclass
+class Edition:
+    """The forms of one notebook."""
+
+    source: Any  # with solutions, between the course's header and footer
+    release: Any  # the student's copy
+    template: Template
+    secrets: list[tuple[str, str]]  # its delimited regions, and the cells that they are in
+
+
+class Assignment:
+    def __init__(self, course: Course, name: str) -> None:
+        self.course, self.name = course, course.require(name)
+        self.folder = course.path("source", self.name)
+        files = read_files(self.folder, course.layout.ignore, links=True, limited=False)
+        self.supplied = {path: data for path, data in files.items() if not path.endswith(".ipynb")}
+        overwriting = course.config.Autograde.get("exclude_overwriting", {})
+        self.students_own: list[str] = overwriting.get(self.name, [])
+        load_checks.cache_clear()  # they may have been edited
+        self.editions: list[Edition] = []
+        for path in sorted(path for path in files if path.endswith(".ipynb") and "/" not in path):
+            try:
+                self.editions.append(self._edition(path.removesuffix(".ipynb"), files[path]))
+            except Unreadable as error:
+                raise Refusal(f"{self.folder / path} {error}.") from error
+            except Exception as error:  # nbgrader's steps raise all kinds
+                cause = str(error).strip().partition("\n")[0]
+                raise Refusal(f"{self.folder / path}: {cause}") from error
+        self.templates = [edition.template for edition in self.editions]
+
+    def job(self, seconds: float | None = None, sandbox: bool = True) -> Job:
+        imports = [name for template in self.templates for name in template.imports]
+        preload = names.installed(imports, self.supplied)
+        return Job(
+            self.templates,
+            self.handout.files,
+            self.students_own,
+            self.folder,
+            self.course.settings(self.name, preload, seconds, sandbox),
+            self.course.secret(),
+            {path: self.supplied[path] for path in self.handout.withheld},
+            self.course.ignored_settings(),
+        )
+
+    @cached_property
+    def checks(self) -> dict[str, Checks]:
+        """By the modules that the tests take them from."""
+        return {
+            slot.check_call.module: checks
+            for template in self.templates
+            for slot in template.tests
+            if slot.check_call and (checks := checks_of(slot, self.folder))
+        }
+
+    @cached_property
+    def imports(self) -> list[str]:
+        """The installed modules that its notebooks and the files beside them import."""
+        found = [name for template in self.templates for name in template.imports]
+        for path in module_paths(self.supplied).values():
+            found += imports_of(path, self.supplied[path])
+        return names.installed(found, self.supplied)
+
+    @cached_property
+    def handout(self) -> Handout:
+        cells = [c.source for e in self.editions for c in e.source.cells if c.cell_type == "code"]
+        return hand_out(self.supplied, self.checks, cells, self.students_own)
+
+    def release_files(self) -> Files:
+        notebooks = {
+            f"{e.template.name}.ipynb": (nbformat.writes(e.release) + "\n").encode()
+            for e in self.editions
+        }
+        hidden = lint.hidden_pictures([(e.source, e.release) for e in self.editions])
+        return {p: data for p, data in self.handout.files.items() if p not in hidden} | notebooks
+
+    def _edition(self, name: str, data: bytes) -> Edition:
+        notebook = nbformat.from_dict(read_notebook(data))
+        if language(notebook) != "python":
+            raise Unreadable(f"is for a {language(notebook)} kernel, and only Python can be graded")
+        converter = GenerateAssignment(self.course.layout, config=self.course.config, log=QUIET)
+        # `drop_leftovers` takes out the pictures that this would refuse.
+        converter.update_config(Config(ClearMarkScheme=Config(check_attachment_leakage=False)))
+        steps = [import_item(s) if isinstance(s, str) else s for s in converter.preprocessors]
+        resources: dict[str, Any] = defaultdict(str, metadata={"path": str(self.folder)})
+        resources["nbgrader"] = {"notebook": name, "assignment": self.name, "student": "."}
+        validator = MetadataValidator()
+        validator.log = QUIET
+        source = master = None
+        secrets = []
+        # AUTOTEST starts a kernel called `python`, which must be found without an activated venv.
+        if (tools := str(Path(sys.executable).parent)) not in os.get_exec_path():
+            os.environ["PATH"] = os.pathsep.join([tools, *os.get_exec_path()])
+        with chdir(self.course.root):
+            for step in steps:
+                if source is None and not issubclass(step, IncludeHeaderFooter):
+                    _upgrade(validator, notebook)
+                    source = deepcopy(notebook)
+                    secrets = lint.secret_parts(source, self.course.config)
+                if issubclass(step, SaveCells):
+                    master = deepcopy(notebook)
+                elif not issubclass(step, CheckCellMetadata):  # `_upgrade` has checked it
+                    notebook, resources = step(parent=converter)(notebook, resources)
+        if master is None:
+            raise Refusal("GenerateAssignment.preprocessors must include SaveCells.")
+        lint.drop_leftovers(notebook)
+        notebook.metadata["autograder"] = {"assignment": self.name, "version": __version__}
+        earlier = None
+        with suppress(OSError, Unreadable):
+            path = self.course.path("release", self.name) / f"{name}.ipynb"
+            earlier = read_notebook(path.read_bytes())
+        template = Template.build(name, _plain(master), _plain(notebook), source, earlier)
+        lint.check_tests(template, self.folder)
+        return Edition(source, notebook, template, secrets)
+
+
+def _upgrade(validator: Any, notebook: Any) -> None:
+    """Bring metadata of older schemas up to date, in memory, and refuse any that is invalid."""
+    validator.v1.log = validator.v2.log = QUIET
+    validator.upgrade_notebook_metadata(notebook)
+    validator.validate_nb(notebook)
+
+
+def _plain(value: Any) -> Any:
+    """Without nbformat's classes, so that the judges need not import it."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list) else value
