@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder import __version__
-from autograder.commands import A_FILE, A_NEW_FILE, SECONDS, Commands, Number
+from autograder.commands import A_FILE, A_NEW_FILE, SECONDS, Number, prepare
 from autograder.errors import Refusal
 
 if TYPE_CHECKING:
@@ -44,13 +44,15 @@ def open_course(folder: Path) -> Course:
     return Course(folder)
 
 
-@click.group(cls=Commands)
+@click.group
 @click.version_option(__version__)
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Release and grade the assignments of any nbgrader course.
 
     Example: autograder demo
     """
+    prepare(context)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are shared out by submission
 
 

@@ -1,9 +1,10 @@
 """What the `course` and `autograder` command lines share."""
 
-import atexit
 import gc
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,25 +30,24 @@ SECONDS = Number(0.01, 24 * 3600)
 SHARE = Number(0, 1)
 
 
-class Commands(click.Group):
-    """A group of commands that turns bad input into one clear line and a non-zero exit."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        _hasten_imports()
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError, click.MissingParameter:  # click deals with these well
-            raise
-        except click.BadParameter as error:  # without its context, it prints no usage
-            raise click.UsageError(error.format_message()) from error
-        except (Refusal, OSError) as error:
-            raise click.ClickException(str(error)) from error
-
-
-def _hasten_imports() -> None:
+def prepare(context: click.Context) -> None:
+    """For a group's callback: bad input ends in one clear line, and imports are quick."""
+    context.with_resource(_one_line())
     # jsonschema, which nbformat imports, spends over a second building a grammar for
     # internationalised URLs if this optional package is there. No notebook schema uses it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # Searching the imported modules for garbage, as they load and at exit, takes half a second.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    context.call_on_close(gc.freeze)
+
+
+@contextmanager
+def _one_line() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError, click.MissingParameter:  # click deals with these well
+        raise
+    except click.BadParameter as error:  # without its context, it prints no usage
+        raise click.UsageError(error.format_message()) from error
+    except OSError as error:
+        raise Refusal(str(error)) from error

@@ -1,5 +1,7 @@
 """The one error that commands show to people."""
 
+import click
 
-class Refusal(Exception):
+
+class Refusal(click.ClickException):
     """Something the user can put right. The message is one line that names the cause."""

@@ -16,9 +16,9 @@ import numpy as np
 
 from autograder.checks.slips import advice
 
-type State = Literal["passed", "wrong", "not started", "form accepted"]
-SYMBOLS = {"passed": "✓", "wrong": "✗", "not started": "○", "form accepted": "◐"}
-COLOURS = {"passed": "#0072b2", "wrong": "#d55e00", "not started": "#888", "form accepted": "#888"}
+type State = Literal["passed", "wrong", "not started", "form accepted", "not run"]
+SYMBOLS = {"passed": "✓", "wrong": "✗", "not started": "○", "form accepted": "◐", "not run": "✗"}
+COLOURS = {"passed": "#0072b2", "wrong": "#d55e00"}
 MAX_SHOWN = 300
 
 
@@ -109,7 +109,7 @@ class Outcome:
             parts.append(f'<pre style="margin:0;white-space:pre-wrap">{escape(self.details)}</pre>')
         if self.png:
             parts.append(f'<img alt="The failing case" src="data:image/png;base64,{self.png}">')
-        style = f"border-left:4px solid {COLOURS[self.state]};padding:.3em .8em"
+        style = f"border-left:4px solid {COLOURS.get(self.state, '#888')};padding:.3em .8em"
         return f'<div style="{style}">{"".join(parts)}</div>'
 
 

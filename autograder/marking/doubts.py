@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from autograder.checks.outcome import error_name
 from autograder.notebooks import names
 from autograder.notebooks.assemble import Step
-from autograder.runner.sandbox.denial import Denial
+from autograder.notes import Denial, Kind, Note
 from autograder.runner.session import Error
 
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
@@ -16,16 +15,9 @@ READS_ENVIRONMENT = re.compile(r"\b(environ|getenv)\b")
 OUR_DOING = {"PermissionError", "MemoryError", "BlockingIOError", "OSError", "ModuleNotFoundError"}
 
 
-@dataclass(frozen=True)
-class Doubt:
-    text: str
-    step: int = 0  # it cannot have cost the tests before this
-    denial: Denial | None = None
-
-
 def doubts_of(
     steps: list[Step], index: int, denials: list[Denial], error: Error | None
-) -> Iterator[Doubt]:
+) -> Iterator[Note]:
     """Those that running one cell raises."""
     step, label = steps[index], label_of(steps, index)
     if step.own and READS_ENVIRONMENT.search(step.source):
@@ -34,16 +26,26 @@ def doubts_of(
             Denial("uses environment variables, which are withheld", "environment"),
         ]
     for denial in denials:
-        yield Doubt(f"{label} {denial.what}.", index, denial)
+        yield Note(Kind.DOUBT, f"{label} {denial.what}.", index, denial)
     if error and error.kind in OUR_DOING and not denials:
-        yield Doubt(f"{label} raised {error_name(error.kind)}, perhaps only here.", index)
+        yield Note(
+            Kind.DOUBT, f"{label} raised {error_name(error.kind)}, perhaps only here.", index
+        )
     if error and (missing := UNDEFINED.search(error.message)):
         for place, other in enumerate(steps):
             if other.type == "code" and missing[1] in names.provided(other.source):
                 if other.slot and other.slot.skipped:
-                    yield Doubt(f"`{missing[1]}` is defined in a cell that grading skips.", index)
+                    yield Note(
+                        Kind.DOUBT,
+                        f"`{missing[1]}` is defined in a cell that grading skips.",
+                        index,
+                    )
                 elif other.own and place > index:  # at home, cells can be run in any order
-                    yield Doubt(f"`{missing[1]}` is used before the cell that defines it.", index)
+                    yield Note(
+                        Kind.DOUBT,
+                        f"`{missing[1]}` is used before the cell that defines it.",
+                        index,
+                    )
 
 
 def label_of(steps: list[Step], index: int) -> str:

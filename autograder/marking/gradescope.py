@@ -13,6 +13,7 @@ from autograder.marking.submission import Job, Result, unmarked
 from autograder.marking.worker import Work, Worker
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import read_files
+from autograder.notes import Kind
 
 NOBODY = 65534
 
@@ -28,7 +29,7 @@ def main(root: Path) -> None:
     try:
         result = _mark(job, Work("student", read_files(root / "submission")))
     except Unreadable as error:
-        result = unmarked(job, "", unreadable=[str(error)])
+        result = unmarked(job, "", Kind.UNREADABLE, str(error))
     (results / "results.json").write_text(json.dumps(_results(job, result), indent=1))
 
 
@@ -62,7 +63,7 @@ def _results(job: Job, result: Result) -> dict[str, Any]:
         for test in template.tests
         if (mark := result.notebooks[template.name].marks.get(test.grade_id))
     ]
-    reviews = result.reviews + result.caveats
+    reviews = result.notes.texts(Kind.REVIEW, Kind.FAULT, Kind.VERSION)
     status = "unreadable" if result.unreadable else "needs review" if reviews else "graded"
     advice = {
         "unreadable": "This could not be marked, so the score is not a mark. Hand it in again.",

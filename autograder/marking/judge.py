@@ -14,7 +14,7 @@ from autograder.marking.loading import packed
 from autograder.notebooks import names
 from autograder.notebooks.template import Slot
 from autograder.runner.plain_tests.harden import harden
-from autograder.runner.plain_tests.liars import CLAIM
+from autograder.runner.plain_tests.liars import CLAIM, Liar
 from autograder.runner.session import Error, Ran, Session
 
 
@@ -58,7 +58,7 @@ def judge_test(slot: Slot, ran: Ran, discreet: bool, is_credit: bool | None) -> 
     """
     name, points, value = slot.grade_id, slot.points, ran.value
     if ran.error:
-        lied = [f"In {slot.label}, {CLAIM}."] if ran.error.message == CLAIM else []
+        lied = [f"In {slot.label}, {CLAIM}."] if ran.error.kind == Liar.__name__ else []
         return Mark(0.0, _failure(slot, ran.error, discreet), lied, ran.error)
     mark = Mark(points, Outcome(name, "passed", "passed", 1.0))
     mark.reviews += [f"Test {slot.label} passed, but wrote to stderr."] if ran.stderr else []
@@ -85,7 +85,7 @@ def _failure(slot: Slot, error: Error, discreet: bool) -> Outcome:
     visible = bool(statement) and statement in names.as_python(slot.shown)
     if error.kind == "TimeoutError":
         hint = TOO_SLOW
-    elif error.kind != "AssertionError":
+    elif error.kind not in ("AssertionError", Liar.__name__):
         hint = f"Your code raised {error_name(error.kind)}."
     else:
         hint = "Your answer fails this line of the test." if visible else "An assertion failed."

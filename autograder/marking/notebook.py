@@ -5,15 +5,15 @@ from pathlib import Path
 
 from autograder.checks.outcome import Outcome, error_name
 from autograder.marking import judge
-from autograder.marking.doubts import Doubt, doubts_of, label_of
+from autograder.marking.doubts import doubts_of, label_of
 from autograder.marking.judge import Mark
 from autograder.marking.loading import checks_of
 from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.assemble import Assembly, Step
 from autograder.notebooks.files import Files, read_files
 from autograder.notebooks.template import Slot, Template
+from autograder.notes import Denial, Kind, Note, Notes
 from autograder.runner.launcher import Launcher
-from autograder.runner.sandbox.denial import Denial
 from autograder.runner.session import Died, Error, Output, Ran, Session
 
 MAX_DEATHS = 5
@@ -45,15 +45,26 @@ class Run:
     ran: dict[int, Ran] = field(default_factory=dict)  # by step
     marks: dict[str, Mark] = field(default_factory=dict)  # by grade id
     public_until: int = 0  # outputs from this step on could repeat hidden values
-    repairs: list[str] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
-    reviews: list[str] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
     files: Files | None = None
     fault: str = ""
 
     @property
     def total(self) -> float:
         return sum(mark.score or 0 for mark in self.marks.values())
+
+    @property
+    def lost(self) -> dict[int, Slot]:
+        """The tests that did not give all of their points, by step."""
+        tests = {i: s.slot for i, s in enumerate(self.steps) if s.slot and s.slot.is_test}
+        return {
+            i: test for i, test in tests.items() if self.marks[test.grade_id].score != test.points
+        }
+
+    def leave_unscored(self, test: Slot, hint: str) -> None:
+        self.marks[test.grade_id] = Mark(
+            None, Outcome(test.grade_id, "not run", "not run", hint=hint)
+        )
 
 
 def mark_notebook(context: Context, assembly: Assembly) -> Run:
@@ -62,37 +73,32 @@ def mark_notebook(context: Context, assembly: Assembly) -> Run:
     if assembly.as_written:
         other = Runner(context, assembly.as_written).run()
         if other.total > run.total:
-            other.reviews.append(
+            other.notes.add(
+                Kind.REVIEW,
                 "The marks depend on the student's changes to unlocked cells or to the order of "
-                f"the answers: {other.total:g} with them, as recorded, and {run.total:g} without."
+                f"the answers: {other.total:g} with them, as recorded, and {run.total:g} without.",
             )
         run = other if other.total >= run.total else run
-    run.repairs[:0] = assembly.repairs
-    run.reviews += assembly.reviews + [text for m in run.marks.values() for text in m.reviews]
-    lost = [
-        (index, slot)
-        for index, step in enumerate(run.steps)
-        if (slot := step.slot) and slot.is_test and run.marks[slot.grade_id].score != slot.points
-    ]
-    if lost and run.fault:
+    run.notes[:0] = assembly.notes
+    run.notes += [Note(Kind.REVIEW, text) for mark in run.marks.values() for text in mark.reviews]
+    if run.lost and run.fault:
         raise MachineFault(run.fault)
-    if lost:
-        doubts = [doubt.text for doubt in run.doubts if doubt.step <= lost[-1][0]]
-        run.reviews += assembly.doubts + [d for d in doubts if d not in context.yardstick.harmless]
-    _hold_to_yardstick(run, context.yardstick, [slot for _, slot in lost])
-    run.repairs, run.reviews = list(dict.fromkeys(run.repairs)), list(dict.fromkeys(run.reviews))
+    _ask_for_reviews(run, context.yardstick)
     return run
 
 
-def _hold_to_yardstick(run: Run, yardstick: Yardstick, lost: list[Slot]) -> None:
-    for slot in (slot for slot in lost if slot.grade_id in yardstick.failed):
-        hint = "This test could not be used here. A person will look."
-        run.marks[slot.grade_id] = Mark(None, Outcome(slot.grade_id, "wrong", "not run", hint=hint))
-        run.reviews.append(f"{slot.label} has no score.")
+def _ask_for_reviews(run: Run, yardstick: Yardstick) -> None:
+    last = max(lost := run.lost, default=-1)
+    for doubt in run.notes.of(Kind.DOUBT):
+        if doubt.step <= last and doubt.text not in yardstick.harmless:
+            run.notes.append(replace(doubt, kind=Kind.REVIEW))
+    for slot in (slot for slot in lost.values() if slot.grade_id in yardstick.failed):
+        run.leave_unscored(slot, "This test could not be used here. A person will look.")
+        run.notes.add(Kind.REVIEW, f"{slot.label} has no score.")
     typed = {mark.outcome.name for mark in run.marks.values() if mark.score}
     if yardstick.name and typed & {yardstick.name, ""}:
         whose = "no name" if "" in typed else "the sample name"
-        run.reviews.append(f"The personal questions were answered under {whose}.")
+        run.notes.add(Kind.REVIEW, f"The personal questions were answered under {whose}.")
 
 
 class Runner:
@@ -104,19 +110,21 @@ class Runner:
         self.time_left = context.launcher.settings.seconds * (cells + SPARE_CELLS)
         own = (step.source for step in steps if step.own and step.type == "code")
         self.trusted, altered = context.template.trust.beside(own)
-        self.result.reviews += [f"The supplied class `{n}` was changed." for n in altered]
+        self.notes = self.result.notes
+        for name in altered:
+            self.notes.add(Kind.REVIEW, f"The supplied class `{name}` was changed.")
 
     def run(self) -> Run:
         while not self._attempt() and len(self.fatal) < MAX_DEATHS:
             pass
         ungraded = [t for t in self.context.template.tests if t.grade_id not in self.result.marks]
         for test in ungraded:
-            outcome = Outcome(test.grade_id, "wrong", "not run", hint="This test was not reached.")
-            self.result.marks[test.grade_id] = Mark(None, outcome)
+            self.result.leave_unscored(test, "This test was not reached.")
         if ungraded:
-            self.result.reviews.append(
+            self.notes.add(
+                Kind.REVIEW,
                 f"The notebook kept crashing or running out of time; {len(ungraded)} of its "
-                "tests could not be run."
+                "tests could not be run.",
             )
         return self.result
 
@@ -149,7 +157,7 @@ class Runner:
         elif slot and slot.skipped:
             if step.own:
                 text = f"{slot.label} was edited, but grading skips it."
-                self.result.doubts.append(Doubt(text, index))
+                self.notes.append(Note(Kind.DOUBT, text, index))
         elif slot and not step.own:
             if slot.source != slot.shown:
                 self.result.public_until = min(self.result.public_until, index)
@@ -168,7 +176,7 @@ class Runner:
             if slot.grade_id not in result.marks:
                 mark = judge.judge_check(session, slot, checks, context.secret)
                 result.marks[slot.grade_id] = mark
-                result.doubts += doubts_of(self.steps, index, session.denials(), mark.error)
+                self.notes += doubts_of(self.steps, index, session.denials(), mark.error)
                 if mark.outcome.state == "not started" and (kind := self._answer_error(index)):
                     hint = f"The cell with your answer stopped with {error_name(kind)}."
                     mark.outcome = replace(
@@ -203,10 +211,10 @@ class Runner:
 
     def _keep(self, index: int, ran: Ran, denials: list[Denial]) -> None:
         self.result.ran[index] = ran
-        self.result.doubts += doubts_of(self.steps, index, denials, ran.error)
+        self.notes += doubts_of(self.steps, index, denials, ran.error)
         if ran.error and ran.error.kind == "TimeoutError":
             label = label_of(self.steps, index)
-            self.result.repairs.append(f"{label} ran out of time and was interrupted.")
+            self.notes.add(Kind.REPAIR, f"{label} ran out of time and was interrupted.")
         if ran.error:  # whoever marks this cell by hand should know
             ran.outputs += [Output("warning", f"This cell {d.what}.\n") for d in denials]
 
@@ -216,9 +224,9 @@ class Runner:
         self.fatal.add(index)
         label = label_of(self.steps, index)
         note = f"{label} {cause.what}, so the notebook was run again without it."
-        self.result.repairs.append(note)
-        self.result.doubts.append(Doubt(note, index, cause))
-        self.result.doubts += doubts_of(self.steps, index, session.denials(), None)
+        self.notes.add(Kind.REPAIR, note)
+        self.notes.append(Note(Kind.DOUBT, note, index, cause))
+        self.notes += doubts_of(self.steps, index, session.denials(), None)
         self.result.ran[index] = Ran(error=Error("RuntimeError", f"this cell {cause.what}"))
         if step.slot and step.slot.is_test:
             hint = f"Your code {cause.what}."

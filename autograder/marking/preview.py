@@ -7,9 +7,10 @@ from pathlib import Path
 from autograder.errors import Refusal
 from autograder.marking.notebook import Context, Run, mark_notebook
 from autograder.notebooks import names
-from autograder.notebooks.cells import Unreadable, read_notebook
+from autograder.notebooks.cells import Foreign, Unreadable, read_notebook
 from autograder.notebooks.choose import identify
 from autograder.notebooks.template import Template
+from autograder.notes import Kind
 from autograder.runner.launcher import Launcher
 from autograder.runner.sandbox.settings import Settings
 
@@ -20,7 +21,9 @@ def preview(path: Path, originals: list[Path], seconds: float) -> tuple[Template
         templates = [_template(original) for original in originals]
         candidate = identify(path.name, path.read_bytes(), templates)
     except Unreadable as error:
-        advice = " Name the notebook that you were given with --original." * ("this" in str(error))
+        advice = " Name the notebook that you were given with --original." * isinstance(
+            error, Foreign
+        )
         raise Refusal(f"{path.name} {error}, so the grader could not mark it.{advice}") from error
     template, folder = candidate.template, path.resolve().parent
     preload = names.installed(template.imports, (file.name for file in folder.iterdir()))
@@ -52,8 +55,8 @@ def describe(template: Template, run: Run) -> Iterator[str]:
             yield f"! A cell of yours stopped with {ran.error.kind}: {ran.error.message}"
             yield f"  at your line: {ran.error.own_line}"
     for title, notes in [
-        ("The grader will repair this notebook:", run.repairs),
-        ("It will ask a person to look, because:", run.reviews),
+        ("The grader will repair this notebook:", run.notes.texts(Kind.REPAIR)),
+        ("It will ask a person to look, because:", run.notes.texts(Kind.REVIEW)),
     ]:
         if notes:
             yield "\n".join(["", title, *(f"  {note}" for note in notes)])

@@ -1,12 +1,12 @@
 """One student's files in, marks out."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from autograder.checks.seeding import seed_from
-from autograder.marking.doubts import Doubt
 from autograder.marking.executed import executed_notebook
 from autograder.marking.judge import Mark
 from autograder.marking.notebook import Context, Run, mark_notebook
@@ -16,6 +16,7 @@ from autograder.notebooks.cells import Unreadable, squeezed
 from autograder.notebooks.choose import CERTAIN, Candidate, choose
 from autograder.notebooks.files import PAPERWORK, Files, digest, is_notebook, overlay, unpack
 from autograder.notebooks.template import Template
+from autograder.notes import Kind, Note, Notes
 from autograder.runner.launcher import Launcher
 from autograder.runner.sandbox.settings import Settings
 
@@ -43,7 +44,7 @@ class Marked:
     blank: set[str] = field(default_factory=set)  # the answers that are certainly not attempted
     answers: dict[str, str] = field(default_factory=dict)  # see `answer_digests`
     executed: bytes = b""
-    doubts: list[Doubt] = field(default_factory=list)  # whether or not marks were lost
+    doubts: list[Note] = field(default_factory=list)  # whether or not marks were lost
     unwritten: bool = False  # whether some answer still raises NotImplementedError
     is_placeholder: bool = False  # for work that was absent or could not be run
 
@@ -51,35 +52,44 @@ class Marked:
 @dataclass
 class Result:
     notebooks: dict[str, Marked] = field(default_factory=dict)
-    unreadable: list[str] = field(default_factory=list)  # why there can be no mark
-    reviews: list[str] = field(default_factory=list)
-    caveats: list[str] = field(default_factory=list)  # reviews, unless the marks are as before
-    repairs: list[str] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
     files: Files = field(default_factory=dict)  # what the notebooks were run among
-    retry: bool = False  # the fault may be ours or the machine's, so the next run tries again
+
+    @property
+    def unreadable(self) -> list[str]:
+        return self.notes.texts(Kind.UNREADABLE)
+
+    @property
+    def reviews(self) -> list[str]:
+        return self.notes.texts(Kind.REVIEW, Kind.FAULT)
+
+    @property
+    def repairs(self) -> list[str]:
+        return self.notes.texts(Kind.REPAIR)
+
+    @property
+    def retry(self) -> bool:
+        return bool(self.notes.of(Kind.FAULT))
 
 
 def mark_submission(launcher: Launcher, job: Job, student: str, files: Files, stamp: str) -> Result:
     """`stamp` goes into each executed notebook, to tie it to the marks in the gradebook."""
-    result = Result()
-    files, problems = unpack(files)
-    chosen, damaged = choose(files, job.templates)
-    problems += damaged
-    found = [candidates[0] for candidates in chosen.values() if candidates]
-    if not found:
+    files, bad_zips = unpack(files)
+    chosen, problems = choose(files, job.templates)
+    problems[:0] = [Note(Kind.UNREADABLE, text) for text in bad_zips]
+    causes = problems.texts(Kind.UNREADABLE, Kind.FOREIGN)
+    if not (found := [candidates[0] for candidates in chosen.values() if candidates]):
         others = ", ".join(sorted(set(files) - set(job.supplied) - set(PAPERWORK))[:5])
-        raise Unreadable(
-            " ".join(problems) or f"No notebook was handed in ({others or 'no files'})."
-        )
-    result.files = folder = _working_files(job, files, found)
+        raise Unreadable(" ".join(causes) or f"No notebook was handed in ({others or 'no files'}).")
+    result = Result(files=(folder := _working_files(job, files, found)))
     for template in job.templates:
-        prefix = f"{template.name}: " if len(job.templates) > 1 else ""
         if not (candidates := chosen[template.name]):
             result.notebooks[template.name] = marked = placeholder(template, stamp)
-            if problems:
-                result.unreadable += problems
-            else:
-                result.reviews.append(f"{template.name}.ipynb was not handed in, and scores 0.")
+            result.notes += [Note(Kind.UNREADABLE, cause) for cause in causes]
+            if not causes:
+                result.notes.add(
+                    Kind.REVIEW, f"{template.name}.ipynb was not handed in, and scores 0."
+                )
                 marked.blank = {slot.grade_id for slot in template.slots if slot.grade_id}
             continue
         best = candidates[0]
@@ -95,35 +105,41 @@ def mark_submission(launcher: Launcher, job: Job, student: str, files: Files, st
         )
         run = mark_notebook(context, best.assembly())
         folder = run.files or folder
-        is_short = any(run.marks[test.grade_id].score != test.points for test in template.tests)
-        run.reviews += job.doubts if is_short else []
-        if is_short and template.has_checks and (note := best.other_version()):
-            result.caveats.append(note)
-        if best.found.likeness < CERTAIN and is_short:
-            if run.total == 0:
-                result.unreadable.append(f"{best.path} does not seem to be this assignment's.")
-                result.notebooks[template.name] = placeholder(template, stamp)
-                continue
-            run.reviews.append(f"{best.path} has little in common with the assignment.")
-        if len(candidates) > 1:
-            run.reviews.append(
-                f"Of {', '.join(c.path for c in candidates)}, the first was graded: the rule is "
-                "most answers attempted, then the expected name, then the last by name."
-            )
+        if best.found.likeness < CERTAIN and run.lost and run.total == 0:
+            result.notes.add(Kind.UNREADABLE, f"{best.path} does not seem to be this assignment's.")
+            result.notebooks[template.name] = placeholder(template, stamp)
+            continue
+        run.notes += _about_the_file(job, candidates, bool(run.lost))
         result.notebooks[template.name] = _marked(template, run, stamp, result.files)
-        result.repairs += [prefix + text for text in run.repairs]
-        result.reviews += [prefix + text for text in run.reviews]
+        prefix = f"{template.name}: " if len(job.templates) > 1 else ""
+        result.notes += [replace(note, text=prefix + note.text) for note in run.notes]
     if not result.unreadable:  # a damaged file may be the one that the student meant
-        result.reviews += [
-            f"Not graded: {text}" for text in problems if "not a notebook of" not in text
+        result.notes += [
+            Note(Kind.REVIEW, f"Not graded: {t}") for t in problems.texts(Kind.UNREADABLE)
         ]
     return result
 
 
-def unmarked(job: Job, stamp: str, **fields: object) -> Result:
+def _about_the_file(job: Job, candidates: list[Candidate], lost_marks: bool) -> Iterator[Note]:
+    best = candidates[0]
+    if lost_marks:
+        yield from (Note(Kind.REVIEW, text) for text in job.doubts)
+        if text := best.other_version():
+            yield Note(Kind.VERSION, text)
+        if best.found.likeness < CERTAIN:
+            yield Note(Kind.REVIEW, f"{best.path} has little in common with the assignment.")
+    if len(candidates) > 1:
+        yield Note(
+            Kind.REVIEW,
+            f"Of {', '.join(c.path for c in candidates)}, the first was graded: the rule is "
+            "most answers attempted, then the expected name, then the last by name.",
+        )
+
+
+def unmarked(job: Job, stamp: str, kind: Kind, cause: str) -> Result:
     """The result for a submission that could not be run at all."""
     notebooks = {template.name: placeholder(template, stamp) for template in job.templates}
-    return Result(notebooks, **fields)  # type: ignore[arg-type]
+    return Result(notebooks, Notes([Note(kind, cause)]))
 
 
 def placeholder(template: Template, stamp: str) -> Marked:
@@ -180,7 +196,8 @@ def _marked(template: Template, run: Run, stamp: str, files: Files) -> Marked:
     unwritten = any(error and error.kind == "NotImplementedError" for error in errors) or any(
         mark.outcome.state == "not started" for mark in run.marks.values()
     )
-    return Marked(run.marks, blank, answer_digests(run.steps), executed, run.doubts, unwritten)
+    doubts = run.notes.of(Kind.DOUBT)
+    return Marked(run.marks, blank, answer_digests(run.steps), executed, doubts, unwritten)
 
 
 def _working_files(job: Job, files: Files, found: list[Candidate]) -> Files:

@@ -8,6 +8,7 @@ from autograder.marking.submission import Job, Result, mark_submission, unmarked
 from autograder.marking.yardstick import Yardstick
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import Files
+from autograder.notes import Kind
 from autograder.runner.launcher import Launcher
 from autograder.runner.sandbox.scratch import write_files
 
@@ -42,10 +43,10 @@ class Worker:
         try:
             return mark_submission(self.launcher, job, work.student, work.files, work.stamp)
         except Unreadable as error:
-            return unmarked(job, work.stamp, unreadable=[str(error)])
+            return unmarked(job, work.stamp, Kind.UNREADABLE, str(error))
         except Refusal:
             raise
         except Exception as error:  # one odd submission must not stop the class
             cause = str(error) if isinstance(error, MachineFault | OSError) else repr(error)
             note = f"The grader failed, and the next run will try again: {cause:.200}."
-            return unmarked(job, work.stamp, reviews=[note], retry=True)
+            return unmarked(job, work.stamp, Kind.FAULT, note)

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
-from autograder.marking.doubts import Doubt
 from autograder.marking.judge import Mark
 from autograder.notebooks.template import Slot
+from autograder.notes import Note
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Yardstick:
 
     @classmethod
     def measure(
-        cls, tests: list[Slot], marks: dict[str, Mark], unwritten: bool, doubts: list[Doubt]
+        cls, tests: list[Slot], marks: dict[str, Mark], unwritten: bool, doubts: list[Note]
     ) -> Yardstick:
         """From the solution's marks. Where it is `unwritten`, they show nothing."""
         if unwritten:

@@ -10,6 +10,7 @@ from autograder.notebooks import names
 from autograder.notebooks.cells import Cell, squeezed
 from autograder.notebooks.match import SIMILAR, Match, similarity
 from autograder.notebooks.template import Slot, Template
+from autograder.notes import Kind, Notes
 
 FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
@@ -35,9 +36,7 @@ class Assembly:
 
     steps: list[Step] = field(default_factory=list)
     as_written: list[Step] | None = None
-    repairs: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # for a person to see if marks are lost
-    reviews: list[str] = field(default_factory=list)  # for a person to see in any case
+    notes: Notes = field(default_factory=Notes)
 
 
 def assemble(template: Template, cells: list[Cell], found: Match) -> Assembly:
@@ -48,6 +47,7 @@ class Assembler:
     def __init__(self, template: Template, cells: list[Cell], found: Match) -> None:
         self.slots, self.cells, self.found = template.slots, list(cells), found
         self.result = Assembly()
+        self.note = self.result.notes.add
         self.chosen: dict[int, int] = {}  # a slot's index → the cell that fills it
         self.copies: set[int] = set()  # spare copies of the instructor's cells
         self.disputed = False  # whether leaving the student's changes in could change the marks
@@ -86,22 +86,22 @@ class Assembler:
                 self._restore_type(slot, c)
         if len(claims) == 1:
             return chosen
-        self.result.repairs.append(f"{slot.label} appears {len(claims)} times.")
+        self.note(Kind.REPAIR, f"{slot.label} appears {len(claims)} times.")
         if not slot.is_answer:
             self.copies |= {c for c in claims if c != chosen and self._is_copy(slot, self.cells[c])}
-            self.disputed |= slot.type == "code" and not slot.is_test and not slot.skipped
+            self.disputed |= slot.runs and not slot.is_test
             return chosen
         written = [self.cells[c].source for c in claims if not slot.untouched(self.cells[c].source)]
         versions = list({squeezed(text): text for text in written}.values())
         rule = "they were run top to bottom" if slot.type == "code" else "all are shown"
         if len(versions) > 1:
-            self.result.reviews.append(f"There are different answers to {slot.label}; {rule}.")
+            self.note(Kind.REVIEW, f"There are different answers to {slot.label}; {rule}.")
         self.copies |= {c for c in claims if c != chosen and slot.untouched(self.cells[c].source)}
         if slot.type != "code" and versions:
             self.copies |= set(claims) - {chosen}
             self.cells[chosen] = replace(self.cells[chosen], source="\n\n---\n\n".join(versions))
         elif versions:
-            self.result.doubts.append(f"The copies of {slot.label} were run top to bottom.")
+            self.note(Kind.DOUBT, f"The copies of {slot.label} were run top to bottom.")
         return chosen
 
     def _is_copy(self, slot: Slot, cell: Cell) -> bool:
@@ -115,71 +115,70 @@ class Assembler:
     def _restore_type(self, slot: Slot, c: int) -> None:
         cell = self.cells[c]
         if cell.type != slot.type:
-            self.result.repairs.append(f"{slot.label} was turned back into a {slot.type} cell.")
+            self.note(Kind.REPAIR, f"{slot.label} was turned back into a {slot.type} cell.")
             source = FENCE.sub("", cell.source) if slot.type == "code" else cell.source
             self.cells[c] = replace(cell, type=slot.type, source=source)
 
     def _report(self, anchors: dict[int, int]) -> None:
-        repairs, doubts = self.result.repairs, self.result.doubts
         placed = set(self.chosen.values()) | self.copies
-        added = [
-            c
-            for i, c in enumerate(self.cells)
-            if i not in placed and c.type == "code" and c.source.strip()
-        ]
-        added_names = {name for cell in added for name in names.defined(cell.source)}
+        others = (cell for c, cell in enumerate(self.cells) if c not in placed)
+        added = [cell.source for cell in others if cell.type == "code" and cell.source.strip()]
+        added_names = {name for source in added for name in names.defined(source)}
         copied = {self.found.slots[c] for c in self.copies}
-        unlabelled = 0
         for s, slot in enumerate(self.slots):
-            c = self.chosen.get(s)
-            runs = slot.type == "code" and not slot.skipped
-            if c is None and slot.is_new and not slot.is_answer:
+            if (c := self.chosen.get(s)) is not None:
+                if c not in anchors:
+                    self._report_move(slot)
+                self._report_filling(slot, c, added_names)
+            elif slot.is_new and not slot.is_answer:
                 continue
-            if c is None:
-                if slot.is_answer:
-                    notes = self.result.reviews if slot.points else doubts
-                    notes.append(f"No answer to {slot.label} was found.")
-                if runs or slot.grade_id:
-                    repairs.append(f"{slot.label} was missing and was put back.")
             else:
-                cell = self.cells[c]
-                unlabelled += bool(slot.grade_id) and cell.grade_id != slot.grade_id
-                if c not in anchors and (runs or slot.is_answer):
-                    repairs.append(f"{slot.label} was moved back to its place.")
-                    if slot.is_answer and runs:
-                        self.disputed = True
-                        doubts.append(f"{slot.label} was out of order.")
-                elif c not in anchors:
-                    repairs.append("Text cells were moved back to their places.")
-                if slot.is_answer and runs and c in self.found.guessed:
-                    doubts.append(f"The answer to {slot.label} was found by its position alone.")
-                if not slot.is_answer and (
-                    cell.type != slot.type or not slot.untouched(cell.source)
-                ):
-                    self._report_edit(slot, cell, runs)
-                if (
-                    slot.is_answer
-                    and slot.untouched(cell.source)
-                    and (added_names & names.defined(slot.shown))
-                ):
-                    doubts.append(f"{slot.label} is blank, but an added cell seems to answer it.")
-            if runs and added and (c not in anchors or s in copied):
-                doubts.append("Cells were put back among cells that the student added.")
-        if unlabelled:
-            repairs.append(f"{unlabelled} cells had lost their metadata and were recognised.")
-        self.result.doubts = list(dict.fromkeys(doubts))
+                self._report_absence(slot)
+            if slot.runs and added and (c not in anchors or s in copied):
+                self.note(Kind.DOUBT, "Cells were put back among cells that the student added.")
+        pairs = ((self.slots[s].grade_id, self.cells[c].grade_id) for s, c in self.chosen.items())
+        if lost := sum(ours not in ("", theirs) for ours, theirs in pairs):
+            self.note(Kind.REPAIR, f"{lost} cells had lost their metadata and were recognised.")
 
-    def _report_edit(self, slot: Slot, cell: Cell, runs: bool) -> None:
+    def _report_absence(self, slot: Slot) -> None:
+        if slot.is_answer:
+            self.note(
+                Kind.REVIEW if slot.points else Kind.DOUBT, f"No answer to {slot.label} was found."
+            )
+        if slot.runs or slot.grade_id:
+            self.note(Kind.REPAIR, f"{slot.label} was missing and was put back.")
+
+    def _report_move(self, slot: Slot) -> None:
+        if not (slot.runs or slot.is_answer):
+            self.note(Kind.REPAIR, "Text cells were moved back to their places.")
+            return
+        self.note(Kind.REPAIR, f"{slot.label} was moved back to its place.")
+        if slot.is_answer and slot.runs:
+            self.disputed = True
+            self.note(Kind.DOUBT, f"{slot.label} was out of order.")
+
+    def _report_filling(self, slot: Slot, c: int, added_names: set[str]) -> None:
+        cell = self.cells[c]
+        if not slot.is_answer:
+            if cell.type != slot.type or not slot.untouched(cell.source):
+                self._report_edit(slot, cell)
+            return
+        if slot.runs and c in self.found.guessed:
+            self.note(Kind.DOUBT, f"The answer to {slot.label} was found by its position alone.")
+        if slot.untouched(cell.source) and added_names & names.defined(slot.shown):
+            self.note(Kind.DOUBT, f"{slot.label} is blank, but an added cell seems to answer it.")
+
+    def _report_edit(self, slot: Slot, cell: Cell) -> None:
         everything: list[Slot | Cell] = [*self.slots, *self.cells]
         others = [o for o in everything if o is not slot and o is not cell]
         used = set().union(*(names.mentioned(o.source) for o in others if o.type == "code"))
         touched = set(names.bound(names.statements(slot.source) + names.statements(cell.source)))
-        matters = runs and bool(touched & used or not _only_binds(slot.source))
+        matters = slot.runs and bool(touched & used or not _only_binds(slot.source))
         if slot.is_locked or matters:
-            self.result.repairs.append(f"{slot.label} differed from the instructor's version.")
-        if runs and slot.is_locked:
+            self.note(Kind.REPAIR, f"{slot.label} differed from the instructor's version.")
+        if slot.runs and slot.is_locked:
             if not _is_subset(cell.source, slot.shown):
-                self.result.doubts.append(f"Code typed into {slot.label} may not have been run.")
+                self.note(Kind.DOUBT, f"Code typed into {slot.label} may not have been run.")
         elif matters:
             self.disputed = True
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.errors import Refusal
+from autograder.notes import Kind
 
 MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all of a notebook's code cells
@@ -12,6 +13,12 @@ MAX_SOURCE = 2_000_000  # characters in all of a notebook's code cells
 
 class Unreadable(Refusal):
     """A file cannot be graded. The message says why, and reads on from the file's name."""
+
+    kind = Kind.UNREADABLE
+
+
+class Foreign(Unreadable):
+    kind = Kind.FOREIGN
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,19 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from autograder.notebooks.assemble import Assembly, assemble
-from autograder.notebooks.cells import Cell, Unreadable, cells_of, dig, language, read_notebook
+from autograder.notebooks.cells import (
+    Cell,
+    Foreign,
+    Unreadable,
+    cells_of,
+    dig,
+    language,
+    read_notebook,
+)
 from autograder.notebooks.files import Files, is_notebook
 from autograder.notebooks.match import DOUBTFUL, Match, match
 from autograder.notebooks.template import Template
+from autograder.notes import Kind, Note, Notes
 
 RECOGNISED, CERTAIN = 0.2, 0.5  # likeness
 MAX_CANDIDATES = 50
@@ -25,17 +34,20 @@ class Candidate:
     def assembly(self) -> Assembly:
         result = assemble(self.template, self.cells, self.found)
         if self.path != f"{self.template.name}.ipynb":
-            result.repairs.insert(0, f"{self.path} was taken as {self.template.name}.ipynb.")
-        if self.template.has_checks and (note := self.other_version()):
-            result.repairs.append(note)
+            renamed = f"{self.path} was taken as {self.template.name}.ipynb."
+            result.notes.insert(0, Note(Kind.REPAIR, renamed))
+        if note := self.other_version():
+            result.notes.add(Kind.REPAIR, note)
         if self.language != "python":
-            result.doubts.append(f"It was saved for {self.language}, and was run as Python.")
+            result.notes.add(
+                Kind.DOUBT, f"It was saved for {self.language}, and was run as Python."
+            )
         return result
 
     def other_version(self) -> str:
         """A note, if the student had other checks at home."""
         ours = dig(self.template.metadata, "autograder", "version")
-        if ours and self.version not in (None, ours):
+        if ours and self.template.has_checks and self.version not in (None, ours):
             return f"It was released with version {self.version}, and is graded with {ours}."
         return ""
 
@@ -66,7 +78,9 @@ def identify(path: str, data: bytes, templates: list[Template]) -> Candidate:
     if found.likeness < RECOGNISED:
         if language(notebook) != "python":
             raise Unreadable(f"is written in {language(notebook)}, and only Python can be graded")
-        raise Unreadable("is not a notebook of this assignment" if cells else "has no cells")
+        raise (
+            Foreign("is not a notebook of this assignment") if cells else Unreadable("has no cells")
+        )
     theirs, ours = (
         dig(m, "autograder", "assignment") for m in (notebook.get("metadata"), template.metadata)
     )
@@ -77,7 +91,7 @@ def identify(path: str, data: bytes, templates: list[Template]) -> Candidate:
     return Candidate(path, template, cells, found, stamp, language(notebook))
 
 
-def choose(files: Files, templates: list[Template]) -> tuple[dict[str, list[Candidate]], list[str]]:
+def choose(files: Files, templates: list[Template]) -> tuple[dict[str, list[Candidate]], Notes]:
     """Each notebook's distinct candidates, the best first; and what is wrong with other files."""
     paths = sorted(filter(is_notebook, files), key=len)
     paths = paths or [
@@ -85,12 +99,12 @@ def choose(files: Files, templates: list[Template]) -> tuple[dict[str, list[Cand
     ]
     if len(paths) > MAX_CANDIDATES:
         raise Unreadable(f"The submission holds more than {MAX_CANDIDATES} notebooks.")
-    candidates, problems = [], []
+    candidates, problems = [], Notes()
     for path in paths:
         try:
             candidates.append(identify(path, files[path], templates))
         except Unreadable as error:
-            problems.append(f"{path} {error}.")
+            problems.add(error.kind, f"{path} {error}.")
     chosen: dict[str, list[Candidate]] = {template.name: [] for template in templates}
     for candidate in sorted(candidates, key=Candidate.rank, reverse=True):
         rivals = chosen[candidate.template.name]

@@ -62,6 +62,10 @@ class Slot:
         return not self.is_test and SKIP_TAG in self.metadata.get("tags", [])
 
     @property
+    def runs(self) -> bool:
+        return self.type == "code" and not self.skipped
+
+    @property
     def label(self) -> str:
         return f"`{self.grade_id or self.shown.strip().partition(chr(10))[0][:40]}`"
 
@@ -121,7 +125,7 @@ class Template:
                     cell.type, cell.source, text, texts, cell.id, metadata, cell.attachments, is_new
                 )
             )
-        code = [slot.source for slot in slots if slot.type == "code" and not slot.skipped]
+        code = [slot.source for slot in slots if slot.runs]
         solutions = [
             cell["source"]
             for cell in (source or master)["cells"]

@@ -9,8 +9,8 @@ from typing import Any
 
 from autograder.checks.host import Message
 from autograder.checks.proxy import TooSlow
+from autograder.notes import Denial
 from autograder.runner.channel import FORMS, Channel
-from autograder.runner.sandbox.denial import Denial
 from autograder.runner.sandbox.warden import Warden
 
 MAX_KEPT = 20_000_000  # characters of output for one notebook

@@ -119,6 +119,10 @@ class Course:
         names += [f"{self.gradebook_file}{end}" for end in ("", "-journal", "-wal", "-shm")]
         return [self.root / name for name in names]
 
+    @property
+    def enrols_anyone(self) -> bool:
+        return bool(self.config.Autograde.get("create_student", True))
+
     def secret(self) -> str:
         return course_secret(self.root)
 

@@ -8,21 +8,24 @@ from pathlib import Path
 import click
 
 from autograder import __version__
-from autograder.commands import A_FILE, A_NEW_FILE, SECONDS, Commands
+from autograder.commands import A_FILE, A_NEW_FILE, SECONDS, prepare
 from autograder.errors import Refusal
+from autograder.notes import Kind
 from course import workspace
 from course.cli import culture, evolution, networks  # noqa: F401  (this adds their demos)
 from course.cli.demos import demo
 from course.cli.reproduce import reproduce
 
 
-@click.group(cls=Commands)
+@click.group
 @click.version_option(__version__)
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """A course on neural agents: lectures, assignments and demos.
 
     Example: course start
     """
+    prepare(context)
 
 
 @main.command()
@@ -76,7 +79,7 @@ def check(notebook: Path, original: Path | None, repair: Path | None, timeout: f
     if repair:
         save_repaired(template, run, repair)
         click.echo(f"Wrote {repair}")
-    elif run.repairs:
+    elif run.notes.of(Kind.REPAIR):
         click.echo("To get the repaired notebook, add: --repair repaired.ipynb")
 
 

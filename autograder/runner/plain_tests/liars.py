@@ -16,6 +16,10 @@ MAX_INSIDE, MAX_LOOKS, MAX_PROBES = 200, 20_000, 2  # for one value, one test, a
 CLAIM = "the result claims to be equal to everything"
 
 
+class Liar(AssertionError):
+    """Fails the test, and tells the judge why."""
+
+
 class LieDetector:
     """For one test. Its effort is capped, so that it cannot make right code run out of time."""
 
@@ -35,7 +39,7 @@ class LieDetector:
                 items += islice(_contents(item), MAX_INSIDE)
                 if self.probes[kind] < MAX_PROBES and not self.excused(kind):
                     if _equals_everything(item):
-                        raise AssertionError(CLAIM)
+                        raise Liar(CLAIM)
                     self.probes[kind] += 1
         return value
 

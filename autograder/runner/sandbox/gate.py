@@ -12,9 +12,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from autograder.notes import Denial
 from autograder.runner.sandbox import syscalls
 from autograder.runner.sandbox.call import Call
-from autograder.runner.sandbox.denial import Denial
 from autograder.runner.sandbox.porter import Porter
 from autograder.runner.sandbox.warden import Warden
 

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+from autograder.notes import Denial
 from autograder.runner.sandbox.call import Call
-from autograder.runner.sandbox.denial import Denial
 from autograder.runner.sandbox.scratch import Room
 from autograder.runner.sandbox.warden import Warden
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from autograder.notes import Denial
 from autograder.runner.sandbox import linux, scratch
-from autograder.runner.sandbox.denial import Denial
 from autograder.runner.sandbox.settings import MB, OPEN_FILES, Settings
 
 INTERVAL = 0.05

@@ -14,8 +14,7 @@ from autograder.notebooks import files as submissions
 from autograder.notebooks.files import TIMESTAMP, Files, overlay
 from autograder.teach.attempts import OTHER_SOURCE, History
 from autograder.teach.course import Course
-from autograder.teach.gradebook.identity import Directory
-from autograder.teach.gradebook.tables import open_gradebook, record_of
+from autograder.teach.gradebook.book import open_gradebook
 from autograder.teach.reports.summary import listing
 from autograder.teach.timestamps import LOCAL
 
@@ -32,8 +31,8 @@ def collect(
     name = course.require(name)
     own_names = {name, *(path.stem for path in course.path("source", name).glob("*.ipynb"))}
     sheet = Sheet(roster) if roster else None
-    with open_download(download) as entries, course.locked(), open_gradebook(course) as db:
-        directory = Directory(db, name)
+    with open_download(download) as entries, open_gradebook(course) as book:
+        directory = book.directory(name)
         listed = directory.enrol_all(line.person for line in (sheet.lines if sheet else []))
         known = set(directory.students)
         usernames = {value for kind, value in directory.owner if kind in ("id", "login")}
@@ -47,7 +46,7 @@ def collect(
             _moodle_times(sheet, attempts) if sheet and sheet.platform == platform == MOODLE else {}
         )
         owners = directory.enrol_all(attempt.person for attempt in attempts)
-        db.commit()
+        book.save()
         histories = {student: History(course, name, student) for student in owners.values()}
         for history in histories.values() if replace else []:
             history.set_aside()
@@ -68,10 +67,7 @@ def collect(
                 if histories[student].is_current(files):
                     current[student] = attempt
         for student, attempt in current.items():
-            record = record_of(db, name, student)
-            record.platform, record.marked_late = platform, attempt.late
-            record.reply_as = attempt.reply_as[:300]
-        db.commit()
+            book.note_arrival(name, student, platform, attempt)
     counts = ", ".join(f"{len(who)} {outcome}" for outcome, who in sorted(outcomes.items()))
     strangers = set(histories) - (set(listed.values()) if sheet else known)
     namesakes = Counter(person.name for person in owners if platform == MOODLE and not sheet)

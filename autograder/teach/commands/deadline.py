@@ -1,22 +1,14 @@
 """`autograder deadline`: sets and shows an assignment's due date, penalty and extensions."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from typing import Any
-
-from nbgrader import api
-from sqlalchemy.orm import Session
+from datetime import datetime
 
 from autograder.errors import Refusal
 from autograder.lms.people import Person
 from autograder.notebooks.files import TIMESTAMP
-from autograder.teach.gradebook.identity import Directory
-from autograder.teach.gradebook.late import Penalties
-from autograder.teach.gradebook.standing import standings
-from autograder.teach.gradebook.sync import sync
-from autograder.teach.gradebook.tables import Deadline, Leniency, Record, open_gradebook, record_of
+from autograder.teach.gradebook.book import Gradebook, open_gradebook
+from autograder.teach.gradebook.deadlines import Deadlines
 from autograder.teach.source.assignment import Assignment
 from autograder.teach.storage import write_file
 from autograder.teach.timestamps import LOCAL, read_timestamp, read_zone
@@ -35,86 +27,57 @@ class Changes:
 
 
 def deadline(assignment: Assignment, changes: Changes) -> list[str]:
-    course, name = assignment.course, assignment.name
-    with course.locked(), open_gradebook(course) as db:
-        row = sync(db, assignment)
-        rule = db.get(Deadline, name) or Deadline(assignment=name, zone="", grace_minutes=0)
-        zone, notes = changes.zone or rule.zone, []
+    with open_gradebook(assignment.course) as book:
+        book.sync(assignment)
+        dates, student = book.deadlines(assignment.name), None
+        zone, notes = changes.zone or dates.zone, []
         if changes.handed_in and not changes.student:
             raise Refusal("--handed-in needs --student.")
         if not zone and replace(changes, student=None) != Changes():
             raise Refusal("Give the course's time zone, as in --timezone Europe/Berlin.")
         if changes.student is not None:
-            notes = _for_one_student(db, assignment, row, zone, changes)
-        elif changes != Changes():
-            if rule.zone not in ("", zone) and row.duedate and not changes.due:
+            student = _find(book, assignment, changes.student)
+        elif zone != dates.zone:
+            if dates.zone and dates.due and not changes.due:
                 raise Refusal("With another time zone, give --due again.")
-            rule.zone = zone
-            _set_terms(db, rule, changes)
-            if changes.due:
-                _move(db, row, _moment(changes.due, zone))
-        penalties = Penalties(db, course, name)
-        for submission in row.submissions if changes.zone else []:  # local times now mean others
-            with suppress(OSError, ValueError):
-                path = course.path("submitted", name, submission.student_id) / TIMESTAMP
-                submission.timestamp = read_timestamp(path.read_bytes(), penalties.zone)
-        standings(db, course, row)
-        lines = _described(db, row, penalties)
-        db.commit()
-    return lines + notes
+            dates.set_zone(zone)
+        if (changes.grace, changes.penalty) != (None, None):
+            dates.set_terms(student, changes.grace, changes.penalty)
+        if changes.due and student:
+            _extend(dates, student, _moment(changes.due, zone))
+        elif changes.due:
+            dates.set_due(_moment(changes.due, zone))
+        if changes.handed_in and student:
+            notes = [_hand_in(assignment, dates, student, _moment(changes.handed_in, zone))]
+        book.bring_up_to_date(assignment.name)
+        return _described(assignment.name, dates) + notes
 
 
-def _set_terms(db: Session, rule: Deadline | Leniency, changes: Changes) -> None:
-    if changes.grace is not None:
-        rule.grace_minutes = changes.grace
-    if changes.penalty is not None:
-        rule.percent_a_day = changes.penalty
-    db.add(rule)
-    db.flush()
+def _find(book: Gradebook, assignment: Assignment, typed: str) -> str:
+    [student] = book.directory(assignment.name).find_all([Person(login=typed)]).values()
+    if student is None and typed not in assignment.course.students(assignment.name):
+        raise Refusal(f"No one student is known as {typed!r}. Collect with a roster first.")
+    book.enrol([student or typed])
+    return student or typed
 
 
-def _move(db: Session, row: Any, due: datetime) -> None:
-    """nbgrader keeps an extension as a length of time, but it was granted as a date."""
-    shift = due - (row.duedate or due)
-    for submission in (s for s in row.submissions if s.extension):
-        submission.extension = max(submission.extension - shift, timedelta(0)) or None
-    for record in db.query(Record).filter(
-        Record.assignment == row.name, Record.extension_seconds > 0
-    ):
-        record.extension_seconds = max((record.extension_seconds or 0) - shift.total_seconds(), 0)
-    row.duedate = due
+def _extend(dates: Deadlines, student: str, until: datetime) -> None:
+    if dates.due is None:
+        raise Refusal("Set the assignment's own due date before giving an extension.")
+    if until < dates.due:
+        raise Refusal("An extension cannot end before the assignment is due.")
+    dates.extend(student, until - dates.due)
 
 
-def _for_one_student(
-    db: Session, assignment: Assignment, row: Any, zone: str, changes: Changes
-) -> list[str]:
-    person = Person(login=changes.student or "")
-    student = Directory(db, row.name).find_all([person])[person]
-    if student is None and changes.student in assignment.course.students(row.name):
-        db.add(api.Student(id=(student := changes.student)))
-    if student is None:
-        raise Refusal(
-            f"No one student is known as {changes.student!r}. Collect with a roster first."
-        )
-    if (changes.grace, changes.penalty) != (None, None):
-        own = db.get(Leniency, (row.name, student))
-        _set_terms(db, own or Leniency(assignment=row.name, student_id=student), changes)
-    if changes.due:
-        if row.duedate is None:
-            raise Refusal("Set the assignment's own due date before giving an extension.")
-        extra = _moment(changes.due, zone) - row.duedate
-        if extra < timedelta(0):
-            raise Refusal("An extension cannot end before the assignment is due.")
-        record_of(db, row.name, student).extension_seconds = extra.total_seconds()
-    if not changes.handed_in:
-        return []
-    folder = assignment.course.path("submitted", row.name, student)
+def _hand_in(assignment: Assignment, dates: Deadlines, student: str, moment: datetime) -> str:
+    folder = assignment.course.path("submitted", assignment.name, student)
     if not folder.is_dir():
         raise Refusal(f"{student} has handed nothing in.")
-    moment = _moment(changes.handed_in, zone)
     write_file(folder / TIMESTAMP, f"{moment} UTC\n".encode())
-    shown = Penalties(db, assignment.course, row.name).show(moment)
-    return [f"{student} handed in at {shown}. Run `autograder grade {row.name}` to apply that."]
+    shown = dates.penalties().show(moment)
+    return (
+        f"{student} handed in at {shown}. Run `autograder grade {assignment.name}` to apply that."
+    )
 
 
 def _moment(text: str, zone: str) -> datetime:
@@ -128,20 +91,12 @@ def _moment(text: str, zone: str) -> datetime:
     return moment if re.search(r"\d:\d\d:\d", timed) else moment.replace(second=59)
 
 
-def _described(db: Session, row: Any, penalties: Penalties) -> list[str]:
-    if row.duedate is None:
-        return [f"{row.name} has no due date."]
-    extra = {s.student_id: s.extension for s in row.submissions}
-    for record in db.query(Record).filter(
-        Record.assignment == row.name, Record.extension_seconds.is_not(None)
-    ):
-        extra[record.student_id] = timedelta(seconds=record.extension_seconds or 0)
+def _described(name: str, dates: Deadlines) -> list[str]:
+    if dates.due is None:
+        return [f"{name} has no due date."]
+    penalties = dates.penalties()
     return [
-        f"{row.name} is due {penalties.show(row.duedate)}, with {penalties.usual}.",
+        f"{name} is due {penalties.show(dates.due)}, with {penalties.usual}.",
         *(f"  {who} has {terms}" for who, terms in sorted(penalties.terms.items())),
-        *(
-            f"  {who} has until {penalties.show(row.duedate + more)}"
-            for who, more in sorted(extra.items())
-            if more
-        ),
+        *(f"  {who} has until {penalties.show(when)}" for who, when in dates.extensions().items()),
     ]

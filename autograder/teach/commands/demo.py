@@ -6,11 +6,9 @@ import shutil
 from copy import deepcopy
 from pathlib import Path
 
-from nbgrader import api
-
 from autograder.notebooks.files import Files
 from autograder.teach.course import Course
-from autograder.teach.gradebook.tables import open_gradebook
+from autograder.teach.gradebook.book import open_gradebook
 from autograder.teach.places import AUTOTESTS_FILE
 from autograder.teach.source.assignment import Assignment
 from autograder.teach.source.mistakes import (
@@ -41,9 +39,8 @@ def make_class(original: Assignment, folder: Path, size: int) -> Assignment:
     for number, student in enumerate(students):
         files = submission(original, _answers(original, student, rng))
         write_folder(course.path("submitted", original.name, student), _mishap(files, number))
-    with open_gradebook(course) as db:
-        db.add_all(api.Student(id=student) for student in students)
-        db.commit()
+    with open_gradebook(course) as book:
+        book.enrol(students)
     return Assignment(course, original.name)
 
 

@@ -6,18 +6,14 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-from nbgrader import api
-from sqlalchemy.orm import Session
 
 from autograder.errors import Refusal
 from autograder.teach import outputs
-from autograder.teach.commands.fill import fill
 from autograder.teach.course import Course
-from autograder.teach.gradebook.standing import Standing, standings
-from autograder.teach.gradebook.tables import open_gradebook
+from autograder.teach.gradebook.book import open_gradebook
+from autograder.teach.gradebook.standing import Results
 from autograder.teach.reports.feedback import write_feedback
+from autograder.teach.reports.upload import fill
 from autograder.teach.storage import replacing, write_file
 from autograder.userfiles.spreadsheet import escape_formula
 
@@ -45,50 +41,40 @@ def export(
     outputs.require_free(course, out, kind, options.into, options.feedback)
     if options.feedback:
         outputs.require_free(course, options.feedback, outputs.FEEDBACK, options.into)
-    with course.locked(), open_gradebook(course) as db:
-        assignments = graded_assignments(db, course, name)
-        if len(assignments) > 1 and (options.into or options.feedback):
+    with open_gradebook(course) as book:
+        names = book.graded(name)
+        if len(names) > 1 and (options.into or options.feedback):
             raise Refusal("--into and --feedback take one assignment at a time. Name it.")
-        classes = [(assignment, standings(db, course, assignment)) for assignment in assignments]
-        for assignment, everyone in classes:
-            write_feedback(course, assignment, everyone)
+        classes = [book.bring_up_to_date(each) for each in names]
+        for results in classes:
+            write_feedback(course, results)
         if options.into:
             settings = options.column, options.scale, options.provisional
-            data, summary = fill(db, assignment, everyone, options.into, *settings)
+            data, summary = fill(book.directory(names[0]), results, options.into, *settings)
             summary.append(f"Wrote {out}")
         else:
-            rows = [row for pair in classes for row in _rows(*pair)]
+            rows = [row for each in classes for row in _rows(each)]
             data, summary = _csv(rows), [f"Wrote {len(rows)} rows to {out}"]
         write_file(out, data)
         if options.feedback:
-            count = _zip_feedback(course, assignment, everyone, options.feedback)
+            count = _zip_feedback(course, results, options.feedback)
             summary.append(f"Wrote {count} feedback pages to {options.feedback}")
-        db.commit()
     return summary
 
 
-def graded_assignments(db: Session, course: Course, name: str | None) -> list[Any]:
-    query = db.query(api.Assignment).order_by(api.Assignment.duedate, api.Assignment.name)
-    assignments = [a for a in query if name is None or a.name == name.rstrip("/\\")]
-    if not assignments:
-        what = course.require(name) if name else "anything"
-        raise Refusal(f"The gradebook has no marks for {what} yet. Run `autograder grade`.")
-    return assignments
-
-
-def _rows(assignment: Any, everyone: list[Standing]) -> Iterator[list[object]]:
-    for standing in everyone:
-        student, marked = standing.student, standing.score is not None
+def _rows(results: Results) -> Iterator[list[object]]:
+    for standing in results.everyone:
         waiting = f"To mark by hand: {standing.waiting}." if standing.waiting else ""
         yield [
-            assignment.name,
-            assignment.duedate,
-            standing.submission and standing.submission.timestamp,
-            *(student.id, student.last_name, student.first_name, student.email),
+            results.assignment,
+            results.due,
+            standing.timestamp,
+            standing.student,
+            *standing.details,
             standing.raw_score,
-            standing.penalty if marked else None,
+            None if standing.score is None else standing.penalty,
             standing.score,
-            assignment.max_score,
+            results.out_of,
             standing.status,
             " ".join(filter(None, [*standing.causes, waiting, standing.lateness])),
         ]
@@ -102,12 +88,12 @@ def _csv(rows: list[list[object]]) -> bytes:
     return text.getvalue().encode(encoding, errors="replace")
 
 
-def _zip_feedback(course: Course, assignment: Any, everyone: list[Standing], path: Path) -> int:
+def _zip_feedback(course: Course, results: Results, path: Path) -> int:
     """Named as each student's upload was, so that the platform can hand each page back."""
     with replacing(path) as partial, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
-        for standing in (standing for standing in everyone if standing.submission):
-            student = standing.student.id
-            start = standing.record.reply_as or f"{student}/"
-            for page in sorted(course.path("feedback", assignment.name, student).glob("*.html")):
+        for standing in (standing for standing in results.everyone if standing.notebooks):
+            start = standing.reply_as or f"{standing.student}/"
+            folder = course.path("feedback", results.assignment, standing.student)
+            for page in sorted(folder.glob("*.html")):
                 archive.write(page, f"{start}{page.stem}-feedback.html")
         return len(archive.namelist())

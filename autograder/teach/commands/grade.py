@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from nbgrader import api
 from tqdm import tqdm
 
 from autograder.errors import Refusal
@@ -15,11 +14,9 @@ from autograder.marking.submission import Result, unmarked
 from autograder.marking.worker import Work
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import digest
+from autograder.notes import Kind
 from autograder.runner.launcher import require_sandbox
-from autograder.teach.gradebook.record import Recorder
-from autograder.teach.gradebook.standing import standings
-from autograder.teach.gradebook.sync import sync
-from autograder.teach.gradebook.tables import Record, open_gradebook
+from autograder.teach.gradebook.book import open_gradebook
 from autograder.teach.reports.feedback import executed, write_feedback
 from autograder.teach.reports.summary import summarise
 from autograder.teach.source.assignment import Assignment
@@ -39,22 +36,15 @@ def grade(
 ) -> list[str]:
     """Returns the closing summary."""
     course, name = assignment.course, assignment.name
-    with course.locked(), open_gradebook(course) as db:
-        job = assignment.job(seconds, sandbox)
-        if not cluster:
-            require_sandbox(job.settings)
-        fingerprint = fingerprint_of(assignment, job)
-        row = sync(db, assignment)
-        students = course.students(name)
-        if not course.config.Autograde.get("create_student", True):
-            roster = {student.id for student in db.query(api.Student)}
-            if strangers := sorted(set(students) - roster):
-                raise Refusal(f"Not in the gradebook, and create_student is off: {strangers}")
-        submitted = {submission.student_id for submission in row.submissions}
-        records = db.query(Record).filter_by(assignment=name)
-        stamps = {r.student_id: r.stamp for r in records if r.student_id in submitted}
-        recorder = Recorder(db, course, row)
-        marked = 0
+    job = assignment.job(seconds, sandbox)
+    if not cluster:
+        require_sandbox(job.settings)
+    with open_gradebook(course) as book:
+        fingerprint, students = fingerprint_of(assignment, job), course.students(name)
+        book.sync(assignment)
+        if not course.enrols_anyone and (strangers := book.strangers(students)):
+            raise Refusal(f"Not in the gradebook, and create_student is off: {strangers}")
+        recorder, marked = book.recorder(name), 0
 
         def keep(work: Work, result: Result) -> None:
             # Files first: if we are killed in between, the stamps differ and it is graded again.
@@ -70,11 +60,13 @@ def grade(
                     files = course.submission(name, student)
                 except (Unreadable, OSError) as error:
                     stamp = digest({}, fingerprint)
-                    keep(Work(student, {}, stamp), unmarked(job, stamp, unreadable=[str(error)]))
+                    keep(
+                        Work(student, {}, stamp), unmarked(job, stamp, Kind.UNREADABLE, str(error))
+                    )
                 else:
                     stamp = digest(files, fingerprint)
                     pages = (executed(course, name, student, t.name, stamp) for t in job.templates)
-                    if force or stamps.get(student) != stamp or not all(pages):
+                    if force or recorder.stamps.get(student) != stamp or not all(pages):
                         yield Work(student, files, stamp)
                         continue
                 progress.update()
@@ -90,8 +82,7 @@ def grade(
                     for work, result in mark(queue):
                         keep(work, result)
                         bar.update()
-        everyone = standings(db, course, row, current=set(students))
-        db.expire_on_commit = False
-        db.commit()
-        write_feedback(course, row, everyone)
-        return summarise(course, row, everyone, marked) + failures(yardsticks)
+        results = book.bring_up_to_date(name, current=set(students))
+        book.save()
+        write_feedback(course, results)
+    return summarise(course, results, marked) + failures(yardsticks)

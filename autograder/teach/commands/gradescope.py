@@ -21,6 +21,7 @@ from autograder.teach.storage import replacing
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 SHELL_SCRIPTS = ("setup.sh", "make-venv.sh", "run_autograder")
 NEEDED = [
+    "click",
     "cloudpickle",
     "ipython",
     "latex2mathml",

@@ -10,8 +10,9 @@ from autograder.marking.pool import cores, on_cores
 from autograder.marking.submission import Result
 from autograder.marking.worker import Work
 from autograder.notebooks.files import Files
-from autograder.teach.commands.release import leaks
+from autograder.notes import Kind
 from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.leaks import leaks
 from autograder.teach.source.mistakes import Answer, answer_cells, recorded_answers, submission
 from autograder.teach.source.trial import SOLUTION, try_solution
 
@@ -59,9 +60,10 @@ def _problems(
     assignment: Assignment, label: str, answer: Answer | None, result: Result
 ) -> Iterator[str]:
     yield from (f"could not be graded: {cause}" for cause in result.unreadable)
-    denied = {d.text for marked in result.notebooks.values() for d in marked.doubts if d.denial}
     may_run_away = answer and answer.hint is not None
-    yield from (f"needs review: {c}" for c in result.reviews if not (may_run_away and c in denied))
+    for note in result.notes.of(Kind.REVIEW, Kind.FAULT):
+        if not (may_run_away and note.denial):
+            yield f"needs review: {note.text}"
     hints = []
     for template in assignment.templates:
         marks = result.notebooks[template.name].marks

@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 from autograder.marking.submission import Marked, Result
 from autograder.marking.worker import Work
 from autograder.notebooks.files import TIMESTAMP, digest
+from autograder.notes import Kind
 from autograder.teach.course import Course
 from autograder.teach.gradebook.late import Penalties
 from autograder.teach.gradebook.marks import Layout, Marks
-from autograder.teach.gradebook.standing import status_of
+from autograder.teach.gradebook.status import status_of
 from autograder.teach.gradebook.tables import Record, SetAside, record_of
 from autograder.teach.timestamps import read_timestamp
 
@@ -24,13 +25,16 @@ class Recorder:
         self.layouts = [Layout.of(notebook) for notebook in assignment.notebooks]
         self.penalties = Penalties(db, course, assignment.name)
         rows = db.query(SetAside).filter_by(assignment=self.name)
+        submitted = {submission.student_id for submission in assignment.submissions}
+        records = db.query(Record).filter_by(assignment=self.name)
+        self.stamps = {r.student_id: r.stamp for r in records if r.student_id in submitted}
         self.set_aside = {(row.student_id, row.notebook): row.marks for row in rows}
 
     def record(self, work: Work, result: Result) -> None:
         db = self.db
         submission = self._submission(work.student)
         record = record_of(db, self.name, work.student)
-        reviews, unreadable = list(result.reviews), list(dict.fromkeys(result.unreadable))
+        reviews, unreadable = result.reviews, result.unreadable
         try:
             submission.timestamp = read_timestamp(
                 work.files.get(TIMESTAMP, b""), self.penalties.zone
@@ -47,7 +51,8 @@ class Recorder:
             marks = Marks(layout, self._submitted_notebook(submission, layout))
             by_hand += self._write(record, marks, result.notebooks[layout.name], same_work)
             fell |= marks.fell
-        reviews += [c for c in result.caveats if fell or not same_work or c in record.reviews]
+        versions = result.notes.texts(Kind.VERSION)
+        reviews += [t for t in versions if fell or not same_work or t in record.reviews]
         # A person who has cleared these very notes, on this very work, need not see them again.
         seen = {*record.reviews, *record.unreadable}.issuperset(reviews + unreadable)
         settled = same_work and seen and not (flagged or fell)

@@ -18,8 +18,8 @@ from autograder.teach.source.assignment import Assignment
 KINDS = {"grade": api.GradeCell, "solution": api.SolutionCell, "task": api.TaskCell}
 
 
-def sync(db: Session, assignment: Assignment) -> Any:
-    """One transaction. Returns nbgrader's row for the assignment."""
+def sync(db: Session, assignment: Assignment) -> None:
+    """One transaction."""
     course_id = assignment.course.layout.course_id
     if course_id and not db.get(api.Course, course_id):
         db.add(api.Course(id=course_id))
@@ -41,7 +41,6 @@ def sync(db: Session, assignment: Assignment) -> Any:
             db.delete(submitted)
         db.delete(notebook)
     db.commit()
-    return row
 
 
 def _adopt(db: Session, assignment: Assignment, student: str) -> None:

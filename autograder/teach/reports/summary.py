@@ -1,46 +1,44 @@
 """The lines that close a grading run."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from statistics import mean
-from typing import Any
 
 from autograder.teach.course import Course
-from autograder.teach.gradebook.standing import GRADED, MISSING, STATUSES, Standing
+from autograder.teach.gradebook.standing import GRADED, MISSING, Results, Standing
 
 LISTED_IN_FULL = 40  # a larger class gets a line only for those who need attention
 
 
-def summarise(course: Course, assignment: Any, everyone: list[Standing], marked: int) -> list[str]:
-    out_of = assignment.max_score
+def summarise(course: Course, results: Results, marked: int) -> list[str]:
+    assignment, everyone, out_of = results.assignment, results.everyone, results.out_of
     short = len(everyone) <= LISTED_IN_FULL
     listed = [s for s in everyone if short or s.status != GRADED]
-    width = max((len(standing.student.id) for standing in listed), default=0)
+    width = max((len(standing.student) for standing in listed), default=0)
     lines = []
     for standing in listed:
         score = "-" if standing.score is None else f"{standing.score:g}"
-        repairs = len(standing.record.repairs)
+        repairs = len(standing.repairs)
         remarks = [f"{standing.waiting} to mark by hand"] if standing.waiting else []
         remarks += [_count(repairs, "repair")] if repairs else []
         note = " ".join(standing.causes) or ", ".join(remarks)
         mark = f"{score:>6} / {out_of:g}"
-        lines.append(f"  {standing.student.id:{width}}  {mark}  {standing.status:12}  {note}")
-    counts = Counter(standing.status for standing in everyone)
-    states = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
-    present = len(everyone) - counts[MISSING]
+        lines.append(f"  {standing.student:{width}}  {mark}  {standing.status:12}  {note}")
+    states = ", ".join(f"{count} {status}" for status, count in results.counts.items())
+    present = len(everyone) - results.counts.get(MISSING, 0)
     lines += [""] * bool(lines)
     lines.append(
-        f"{assignment.name}: {states or 'no students'} ({marked} marked now, "
+        f"{assignment}: {states or 'no students'} ({marked} marked now, "
         f"{present - marked} unchanged)."
     )
     if not present:
         lines.append(f"Nothing has been handed in at {_place(course, 'submitted', assignment)}")
         return [_printable(line) for line in lines]
-    if scores := [standing.score for standing in everyone if standing.score is not None]:
+    if scores := results.scores:
         lines.append(
             f"Mean {mean(scores):.1f} of {out_of:g}, from {min(scores):g} to {max(scores):g}."
         )
-    if repaired := sum(bool(standing.record.repairs) for standing in everyone):
+    if repaired := sum(bool(standing.repairs) for standing in everyone):
         lines.append(f"Repaired: {_count(repaired, 'submission')}. Their feedback says how.")
     if waiting := sum(standing.waiting for standing in everyone):
         lines.append(f"To mark by hand in the formgrader: {_count(waiting, 'answer')}.")
@@ -54,10 +52,9 @@ def shared_names(everyone: list[Standing]) -> list[str]:
     """Personal questions are personal only if each student typed a name of their own."""
     users = defaultdict(set)
     for standing in everyone:
-        for outcomes in standing.record.outcomes.values():
-            for outcome in outcomes.values():
-                if outcome["name"] is not None:
-                    users[outcome["name"]].add(standing.student.id)
+        for question in standing.questions:
+            if question.outcome and question.outcome.name is not None:
+                users[question.outcome.name].add(standing.student)
     return [
         f"{'The same' if name else 'No'} name for the personal questions: {', '.join(sorted(ids))}"
         for name, ids in sorted(users.items())
@@ -72,8 +69,8 @@ def listing(title: str, items: list[str]) -> list[str]:
     )
 
 
-def _place(course: Course, step: str, assignment: Any) -> str:
-    path = str(course.path(step, assignment.name, "STUDENT"))
+def _place(course: Course, step: str, assignment: str) -> str:
+    path = str(course.path(step, assignment, "STUDENT"))
     return path.removeprefix(os.getcwd() + os.sep) + os.sep  # noqa: PTH109
 
 

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from autograder.errors import Refusal
-from autograder.marking.doubts import Doubt
 from autograder.marking.pool import Marker
 from autograder.marking.submission import Job
 from autograder.marking.worker import Work
 from autograder.marking.yardstick import Yardstick
+from autograder.notes import Note
 from autograder.teach.places import CONFIG_FILE
 from autograder.teach.source.assignment import Assignment
 from autograder.teach.source.mistakes import submission
@@ -44,7 +44,7 @@ def failures(yardsticks: dict[str, Yardstick]) -> list[str]:
     ]
 
 
-def _advice(assignment: Assignment, job: Job, yardstick: Yardstick, doubts: list[Doubt]) -> str:
+def _advice(assignment: Assignment, job: Job, yardstick: Yardstick, doubts: list[Note]) -> str:
     denials = [doubt.denial for doubt in doubts if doubt.denial]
     lines = []
     if paths := [

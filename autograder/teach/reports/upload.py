@@ -1,24 +1,20 @@
-"""`autograder export --into`: puts marks into a platform's gradebook file, and changes no more."""
+"""Puts marks into a platform's gradebook file, and changes no more."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Any
-
-from sqlalchemy.orm import Session
 
 from autograder.errors import Refusal
 from autograder.lms.marks import NUMBER, find_column, read_number
 from autograder.lms.people import MOODLE
 from autograder.lms.sheet import Sheet
 from autograder.teach.gradebook.identity import Directory
-from autograder.teach.gradebook.standing import GRADED, MISSING, Standing
+from autograder.teach.gradebook.standing import GRADED, MISSING, Results
 from autograder.teach.reports.summary import listing
 
 
 def fill(
-    db: Session,
-    assignment: Any,
-    everyone: list[Standing],
+    directory: Directory,
+    results: Results,
     path: Path,
     column_name: str | None,
     scale: bool | None,
@@ -26,21 +22,20 @@ def fill(
 ) -> tuple[bytes, list[str]]:
     """The filled-in file, and the closing summary."""
     sheet = Sheet(path)
-    column = find_column(sheet, assignment.name, column_name, assignment.max_score)
-    ours, theirs = assignment.max_score, None if scale is False else column.out_of
+    column = find_column(sheet, results.assignment, column_name, results.out_of)
+    ours, theirs = results.out_of, None if scale is False else column.out_of
     if theirs and abs(theirs - ours) > 0.005 and scale is None:
         raise Refusal(
-            f"{column.heading!r} is out of {theirs:g}, and {assignment.name} out of {ours:g}. "
+            f"{column.heading!r} is out of {theirs:g}, and {results.assignment} out of {ours:g}. "
             "Add --scale to convert the marks, or --no-scale to write them as they are."
         )
     factor = theirs / ours if scale and theirs and ours else 1
-    directory = Directory(db, assignment.name)
     participants = {value for kind, value in directory.owner if kind == directory.participant}
     if sheet.platform == MOODLE and participants:
         sheet.require_participant(participants)
     owners = directory.find_all(line.person for line in sheet.lines)
     claims = Counter(owners.values())
-    by_id = {standing.student.id: standing for standing in everyone}
+    by_id = {standing.student: standing for standing in results.everyone}
 
     written, notes = 0, defaultdict[str, list[str]](list)
     for line in sheet.lines:

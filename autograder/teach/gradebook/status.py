@@ -1,0 +1,104 @@
+"""Works out a student's status and standing from nbgrader's rows and ours. It writes nothing."""
+
+from typing import Any
+
+from autograder.checks.outcome import Outcome
+from autograder.lms.people import MOODLE
+from autograder.teach.gradebook.late import Penalties
+from autograder.teach.gradebook.standing import (
+    GRADED,
+    MISSING,
+    NOT_GRADED,
+    REVIEW,
+    UNREADABLE,
+    Question,
+    Standing,
+)
+from autograder.teach.gradebook.tables import Record
+
+
+def status_of(record: Record, submission: Any) -> str:
+    """A review lasts until a person clears the flag in the formgrader and every test has a mark."""
+    if not _has_mark(record, submission):
+        return UNREADABLE if record.unreadable else REVIEW
+    return REVIEW if any(notebook.flagged for notebook in submission.notebooks) else GRADED
+
+
+def standing_of(
+    student: Any, submission: Any, record: Record, penalties: Penalties, is_stale: bool
+) -> Standing:
+    who = student.id, (student.last_name, student.first_name, student.email)
+    if is_stale:
+        return Standing(
+            *who, NOT_GRADED, ["The work is new or has changed. Run `autograder grade`."]
+        )
+    if submission is None:
+        return Standing(*who, MISSING)
+    status, causes = status_of(record, submission), []
+    if status != GRADED:
+        causes = [*record.unreadable, *record.reviews, *record.by_hand]
+    if status != UNREADABLE and penalties.is_unsettled(submission, record):
+        status, causes = REVIEW, [*causes, _time_needed(record)]
+    notebooks = {
+        submitted.notebook.name: _questions(submitted, record) for submitted in submission.notebooks
+    }
+    scores = [q.score for each in notebooks.values() for q in each.values() if q.points is not None]
+    has_mark = _has_mark(record, submission)
+    return Standing(
+        *who,
+        status,
+        causes or ["It is flagged in the formgrader."] * (status != GRADED),
+        notebooks,
+        raw_score=round(sum(score or 0.0 for score in scores), 9) if has_mark else None,
+        penalty=sum(each.late_submission_penalty or 0.0 for each in submission.notebooks),
+        waiting=scores.count(None) if has_mark else 0,
+        timestamp=submission.timestamp,
+        lateness=penalties.describe(submission, record),
+        is_ours=bool(record.outcomes),
+        stamp=record.stamp,
+        reply_as=record.reply_as,
+        unreadable=record.unreadable,
+        repairs=record.repairs,
+    )
+
+
+def _questions(submitted: Any, record: Record) -> dict[str, Question]:
+    """As nbgrader has it, a score is the manual one, else the automatic one, plus extra credit."""
+    outcomes = record.outcomes.get(submitted.notebook.name, {})
+    comments = {c.cell.name: c.manual_comment for c in submitted.comments if c.manual_comment}
+    questions = {name: Question(name, comment) for name, comment in comments.items()}
+    for grade in submitted.grades:
+        name, by_hand = grade.cell.name, grade.manual_score is not None
+        base = grade.manual_score if by_hand else grade.auto_score
+        outcome = Outcome(**outcomes[name]) if name in outcomes else None
+        questions[name] = Question(
+            name,
+            comments.get(name, ""),
+            grade.cell.max_score,
+            None if base is None else float(base + (grade.extra_credit or 0.0)),
+            outcome,
+            by_hand,
+            not_started=outcome.state == "not started" if outcome else grade.auto_score == 0,
+        )
+    return dict(sorted(questions.items()))
+
+
+def _time_needed(record: Record) -> str:
+    command = f"`autograder deadline {record.assignment} --student ID --handed-in WHEN`"
+    if record.platform == MOODLE:
+        return f"The penalty needs the time: collect with the Moodle worksheet, or run {command}."
+    known = "It is late." if record.marked_late else "It has no timestamp."
+    return f"{known} The penalty needs the time: run {command}."
+
+
+def _has_mark(record: Record, submission: Any) -> bool:
+    """Whether all that could not be graded has since been marked by hand."""
+    for notebook in submission.notebooks:
+        if unmarked := [
+            g for g in notebook.grades if (g.auto_score, g.manual_score) == (None, None)
+        ]:
+            tests = record.outcomes.get(notebook.notebook.name)
+            never_run = tests == {} and (record.unreadable or not record.stamp)
+            if never_run or any(grade.cell.name in (tests or {}) for grade in unmarked):
+                return False
+    return True
