@@ -11,8 +11,8 @@ from autograder.lms.marks import find_column
 from autograder.lms.sheet import Sheet
 from autograder.teach.commands.collect import collect
 from autograder.teach.course import Course
+from autograder.teach.gradebook.connection import connect
 from autograder.teach.gradebook.identity import Directory, folder_name
-from autograder.teach.gradebook.tables import open_gradebook
 from autograder.userfiles.spelling import normalise
 
 SEEDS_OF_0_2_0 = [
@@ -109,7 +109,7 @@ def test_marks_go_only_into_the_row_that_is_spelt_alike(course):
     rows = "Identifier,Full name,Grade\nParticipant 7,Hưng Mẫu,\nParticipant 8,Hùng Mẫu,"
     for text, expected in [(rows, [None, "hùng-mẫu"]), (rows.rpartition("\n")[0], [None])]:
         people = [line.person for line in Sheet(write(course / "sheet.csv", text)).lines]
-        with open_gradebook(Course(course)) as db:
+        with connect(Course(course)) as db:
             assert list(Directory(db, "next").find_all(people).values()) == expected
 
 
