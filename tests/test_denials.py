@@ -211,3 +211,17 @@ def test_every_answer_replaced_by_pass_is_a_plain_zero(plain, unit_one):
                 made["source"] = "pass"
         verdict = grader(book)
         assert ({mark.score for mark in verdict.marks.values()}, verdict.flagged) == ({0}, False)
+
+
+def test_a_link_in_place_of_its_folder_brings_nothing_to_the_next_notebook(grader_for, tmp_path):
+    books = {
+        "a.ipynb": notebook(cell("a = 1", "a", solution=True), graded("t", 1, "assert a == 1")),
+        "b.ipynb": notebook(cell("b = ''", "b", solution=True), graded("u", 1, "assert not b")),
+    }
+    for name, book in books.items():
+        write(tmp_path / "source/ps" / name, book)
+    swap = f"a = 1\nimport os\nhere = os.getcwd()\nos.rename(here, here + '2')\nos.symlink({str(tmp_path)!r}, here)\nprint('swapped')"
+    find(books["a.ipynb"], "a")["source"] = swap
+    find(books["b.ipynb"], "b")["source"] = "import os\nb = os.path.exists('.autograder-secret')"
+    verdict = grader_for(tmp_path)(files=books)
+    assert (verdict.total, verdict.cells()[0]["outputs"][0]["text"]) == (2, "swapped\n")

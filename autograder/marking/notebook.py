@@ -146,8 +146,9 @@ class Runner:
                 finally:
                     self.result.fault = self.result.fault or session.warden.fault
             if context.keep_files:
-                session.warden.kill("finished")
-                self.result.files = read_files(session.folder, limited=False)
+                session.warden.finish()
+                if session.folder.resolve() == session.folder:  # and not a link put in its place
+                    self.result.files = read_files(session.folder, limited=False)
         return True
 
     def _step(self, session: Session, index: int, step: Step) -> None:

@@ -70,7 +70,7 @@ class Gate:
     def _listen(self, call: Call) -> int:
         """Only on a path, which Landlock has confined. Anyone could reach an abstract name."""
         with call.socket() as server:
-            if not isinstance(server.getsockname(), str):
+            if not (isinstance(name := server.getsockname(), str) and name):
                 self._refuse("tried to open a socket to other programs", call)
             server.listen(socket.SOMAXCONN)
         return 0

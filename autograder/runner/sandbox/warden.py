@@ -75,9 +75,7 @@ class Warden:
         if self.interrupted or self.crowded:
             self.sweeping = True
             while (others := self._others()) and not self.cause:
-                for process in others:
-                    with suppress(psutil.Error):
-                        process.kill()
+                _kill(others)
             self.sweeping = False
         self._check_disk([])
         with suppress(OSError, KeyError):  # Linux keeps the peaks, which polling can miss
@@ -89,9 +87,13 @@ class Warden:
 
     def kill(self, cause: str, setting: str = "") -> None:
         self.cause, self.sweeping = self.cause or Denial(cause, setting), True
-        for process in self._family():
-            with suppress(psutil.Error):
-                process.kill()
+        _kill(self._family())
+
+    def finish(self) -> None:
+        """Returns once nothing is left that could change the files."""
+        self.kill("finished")
+        while left := list(filter(_alive, self._family())):
+            _kill(left)
 
     def stop(self) -> None:
         self.done.set()
@@ -171,6 +173,12 @@ class Warden:
             if sys.platform != "win32":
                 with suppress(psutil.Error):
                     self.child.send_signal(signal.SIGINT)
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _alive(process: psutil.Process) -> bool:
