@@ -20,7 +20,7 @@ class Denial:
 
     what: str  # reads on from a cell's name
     setting: str = ""  # the one that would allow it, if any would
-    path: str = ""  # for the setting `readable`
+    subject: str = ""  # the path or the variable to put in that setting
 
 
 @dataclass(frozen=True)

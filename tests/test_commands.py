@@ -69,6 +69,7 @@ def test_check_says_what_the_grader_will_make_of_a_damaged_notebook(tmp_path):
     ("command", "cause"),
     [
         ("course check torn.ipynb", "cut short"),
+        ("course check other.ipynb", "--original"),
         ("course demo tlu --weights=1,x", "numbers with commas"),
         ("course demo tlu --weights=nan", "finite"),
         ("course demo tlu --weights=" + ",".join("1" * 11), "up to 10 inputs"),
@@ -80,6 +81,8 @@ def test_check_says_what_the_grader_will_make_of_a_damaged_notebook(tmp_path):
 )
 def test_bad_input_gets_one_clear_line(tmp_path, command, cause):
     write(tmp_path / "torn.ipynb", '{"cells": [')
+    ours = (ROOT / "assignments/release/01-tlu/01-tlu.ipynb").read_bytes()
+    write(tmp_path / "other.ipynb", ours.replace(b'"assignment": "01-tlu"', b'"assignment": "ps"'))
     said = run(*command.split(), cwd=tmp_path, ok=False)
     assert cause in said and said.count("\n") == 1
 

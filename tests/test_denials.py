@@ -26,6 +26,7 @@ WORKING = {
     # As a DataLoader's workers hand their tensors over.
     "shared memory": f"{SQUARE}import os\nfrom multiprocessing import reduction, shared_memory\nm = shared_memory.SharedMemory(create=True, size=9); m.buf[0] = 7\nassert os.read(reduction.DupFd(m._fd).detach(), 1) == b'\\7'; m.unlink()",
     "a script": "open('s', 'w').write('#!/bin/sh\\necho 4')\nout = !chmod +x s && ./s\nassert out == ['4']",
+    "its own files": "import os, shutil\nos.environ['PYTHONHASHSEED'] = '0'\nos.utime(shutil.copy2('data.txt', 'b'), (0, 7))\nlisted = !ls -l b\nassert os.stat('b').st_mtime == 7 and 'student' in listed[0]",
     "an installed package": "%pip install -q numpy",
     "unseeded workers": f"{SQUARE}def draw(_): time.sleep(0.05); return np.random.default_rng().random()\nwith mp.Pool(4) as pool: assert len(set(pool.map(draw, range(4)))) == 4",
 }
@@ -68,8 +69,9 @@ def test_shared_memory_is_the_notebooks_own(patient):
         ("os.chdir(OUT); open('file')", "tried to read OUT/file"),
         ("import socket; socket.socket()", "network"),
         ("import socket; s = socket.socket(socket.AF_UNIX); s.bind(''); s.listen()", "socket"),
-        ("os.utime('data.txt', (0, 0)); assert os.stat('data.txt').st_mtime == 0", "utimensat"),
-        ("os.environ['DATA']", "environment variables"),
+        ("os.utime(OUT, (0, 0)); assert os.stat(OUT).st_mtime == 0", "tried to change OUT"),
+        ("os.environ['PYTEST_CURRENT_TEST']", "variable PYTEST_CURRENT_TEST"),
+        ("np.loadtxt('../../../source/ps/data.txt', str)", "source/ps/data.txt"),
         ("import tempfile; tempfile.TemporaryFile(buffering=0).truncate(2**26)", "larger than"),
         ("while True: pass", "more than 1.5 s"),
         ("get_ipython().system('pip install no-such'); import no_such", "installing no-such"),
@@ -163,6 +165,11 @@ def test_an_answer_may_redefine_a_supplied_class(one_question):
     assert mark(f"{POINT}    def more(self): pass\n{made}") == (1, "")
     cheat = POINT.replace("= x", "= 2") + made.replace("2", "0")
     assert mark(cheat) == (1, "The supplied class `Point` was changed.")
+    for cheat in (
+        f"{POINT}    __init__ = lambda p, x: setattr(p, 'x', 2)",
+        "Point.__init__ = print",
+    ):
+        assert "was changed" in mark(f"{cheat}\n{made}")[1]
 
 
 def test_a_class_that_the_solution_extends_is_the_students_to_write(one_question):

@@ -11,6 +11,11 @@ import pytest
 from helpers import find, grades, hand_in, solved, sql, write
 from instructor import BY_HAND, change_source, regrade, set_deadline, settle, table
 
+from autograder.teach.commands.release import release
+from autograder.teach.course import Course
+from autograder.teach.gradebook.book import open_gradebook
+from autograder.teach.source.assignment import Assignment
+
 CELLS = ("test_double", "test_scale", "test_lines", "why")
 DUE = {"due": "2030-01-01", "zone": "UTC", "penalty": 10}
 
@@ -54,6 +59,33 @@ def test_a_change_to_the_instructors_words_is_no_change_of_answer(course):
     change_source(course, reword)
     assert "1 marked now" in regrade(course)
     assert table(course)["a"] == ("4.0", "graded", "")
+
+
+def test_only_a_regrade_rearranges_marks_and_a_renamed_notebook_keeps_them(course):
+    hand_in(course, "a", solved())
+    regrade(course)
+    sql(course, BY_HAND, 3, "why")
+    change_source(course, lambda b: find(b, "test_lines")["metadata"]["nbgrader"].update(points=1))
+    (course / "source/ps/ps.ipynb").rename(course / "source/ps/new.ipynb")
+    release(assignment := Assignment(Course(course), "ps"))
+    set_deadline(course)
+    assert table(course)["a"] == ("10.0", "graded", "")
+    with open_gradebook(assignment.course) as book:  # a regrade that is cut short
+        book.sync(assignment)
+    assert table(course)["a"][:2] == ("", "not graded")
+    regrade(course)
+    assert table(course)["a"] == ("7.0", "graded", "")
+
+
+def test_a_zero_by_hand_from_format_1_is_questioned_once(course):
+    hand_in(course, "a", solved())
+    regrade(course)
+    sql(course, BY_HAND, 0, "test_lines")
+    sql(course, "UPDATE autograder_record SET format = 1")
+    for status in ("needs review", "graded"):
+        regrade(course, force=True)
+        assert table(course)["a"][:2] == ("3.0", status)
+        settle(course)
 
 
 def test_one_students_terms_are_theirs_alone(course):

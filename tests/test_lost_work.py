@@ -26,6 +26,8 @@ def busy(tmp_path_factory):
     regrade(course)
     write(course / "canvas.csv", "Student,ID,SIS Login ID,Section,ps (1)\nA,1,a,A,\n")
     write(course / "submissions.zip", zipped({"a_1_1_ps.ipynb": solved()}))
+    write(course / "roster.csv", "id\na\n")
+    write(course / "index.html", "<h1>Mine</h1>")
     write(course / "header.ipynb", solved())
     (course / "link.csv").symlink_to(course / "gradebook.db")
     for _ in range(2):  # each may replace its own kind
@@ -52,6 +54,8 @@ def busy(tmp_path_factory):
         "export ps --out submitted/a/ps/timestamp.txt",
         "export ps --out reports/ps.html",
         "export ps --out canvas.csv",
+        "export ps --out roster.csv",
+        "report ps --out index.html",
         "export ps --into canvas.csv --out canvas.csv",
         "export ps --out new.zip --feedback new.zip",
         "export ps --out new.csv --feedback submissions.zip",

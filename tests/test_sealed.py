@@ -59,6 +59,7 @@ NAME = "Synthetic One"
 clip = lambda x, top: top if x > top else x
 twice = lambda f, x: f(f(x))
 mine = sum(check.numbers("mine").terms)"""
+STUB = "{}\n### BEGIN SOLUTION\n" + RIGHT + "\n### END SOLUTION"
 NAMES = ["clip", "twice", "mine"]
 
 
@@ -68,7 +69,12 @@ def book(code):
 
 
 def make(root, checks=CHECKS, solution=RIGHT):
-    files = {"checks.py": checks, "checks.py.bak": checks, "common.py": COMMON, "model.py": MODEL}
+    files = {
+        "checks.py": checks,
+        "old/checks-Copy1.py": checks + "\n# more",
+        "common.py": COMMON,
+        "model.py": MODEL,
+    }
     for name, content in (files | {"ps.ipynb": book(solution), "data.txt": "1"}).items():
         write(root / "source/ps" / name, content)
     return Assignment(Course(root), "ps")
@@ -136,6 +142,15 @@ def test_a_driver_cannot_carry_a_reference_in(tmp_path, grader_for):
     assert "would take a reference" in grader_for(tmp_path)(book(RIGHT)).result.reviews[0]
 
 
+def test_neither_the_solution_nor_a_driver_brings_a_withheld_module_along(tmp_path, grader_for):
+    checks = CHECKS.replace("STEP = 3", "import model\nSTEP = 3").replace(
+        "calls = []", "calls = model and []"
+    )
+    assignment = make(tmp_path, checks, f"from model import reference\n{RIGHT}")
+    assert "model.py" not in assignment.release_files()
+    assert grader_for(tmp_path)(book(RIGHT)).marks["twice"].error.kind == "ModuleNotFoundError"
+
+
 def test_open_checks_are_handed_out_as_they_are(tmp_path):
     assignment = make(tmp_path, CHECKS.replace("Checks()", "Checks(open=True)"))
     assert assignment.supplied.items() <= assignment.release_files().items()
@@ -144,11 +159,18 @@ def test_open_checks_are_handed_out_as_they_are(tmp_path):
 @pytest.mark.parametrize(
     ("checks", "solution", "cause"),
     [
-        (CHECKS, f"from checks import Sum\n{RIGHT}", "imports Sum from checks"),
-        (CHECKS, f"import model\n{RIGHT}", "model.py holds a reference"),
+        (CHECKS, STUB.format("from checks import Sum"), "imports Sum from checks"),
+        (CHECKS, STUB.format("import model"), "model.py holds a reference"),
+        (
+            CHECKS.replace(
+                "terms: list", "terms: list\n    def value(s): return sum(s.terms)"
+            ).replace("total(asked),", "asked.value(),"),
+            RIGHT,
+            "uses Sum.value",
+        ),
         (CHECKS.replace("STEP))", "total(Sum([3]))))"), RIGHT, "uses total"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_what_cannot_be_sealed_is_refused(tmp_path, checks, solution, cause):
     with pytest.raises(Refusal, match=f"{cause}.*open=True"):
@@ -169,7 +191,7 @@ def test_the_pictures_of_model_answers_and_mark_schemes_stay_behind(tmp_path):
         return {"attachments": pictures}
 
     scheme = "![](attachment:a%20b.png)\n=== BEGIN MARK SCHEME ===\n![](attachment:a.png)\n=== END MARK SCHEME ==="
-    model = "![](attachment:model.png) ![](model.png) <img src='shown.png'>"
+    model = "![](attachment:model.png) ![a][r] <img src='shown.png'>\n\n[r]: own.png 'title'"
     source = notebook(
         text("![](shown.png)"),
         cell(scheme, "task", "markdown", task=True, locked=True, points=1)
@@ -177,7 +199,7 @@ def test_the_pictures_of_model_answers_and_mark_schemes_stay_behind(tmp_path):
         cell(model, "why", "markdown", grade=True, solution=True, points=1) | pasted("model.png"),
     )
     source["metadata"]["widgets"] = {"state": "the solution's output"}
-    for name, content in {"ps.ipynb": source, "shown.png": "", "model.png": ""}.items():
+    for name, content in {"ps.ipynb": source, "shown.png": "", "own.png": ""}.items():
         write(tmp_path / "source/ps" / name, content)
     files = Assignment(Course(tmp_path), "ps").release_files()
     given = json.loads(files["ps.ipynb"])

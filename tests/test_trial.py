@@ -1,5 +1,6 @@
 """The instructor's own solution is graded first, and settles what a student's marks mean."""
 
+import json
 import re
 import shutil
 
@@ -38,7 +39,7 @@ def test_a_last_number_is_partial_credit_only_if_the_solution_shows_it(tmp_path)
     expected = {
         "np.float64(0.02) + f()": 2,
         "import sympy; sympy.Rational(1, 50) * f()": 2,
-        "0.02 * f()": 2,
+        "assert f()\n0.02 * f()": 2,
         "99 * f()": 2,
         "np.float64(2 * f())": 0.5,
         "np.array(2 * (f() == 1))": 0,
@@ -50,6 +51,22 @@ def test_a_last_number_is_partial_credit_only_if_the_solution_shows_it(tmp_path)
     regrade(tmp_path)
     assert [grades(tmp_path)["a", "ps", f"t{n}"][0] for n in range(9)] == [*expected.values()]
     assert table(tmp_path)["a"][2] == "Test `t8` ended in a number outside 0 to 2, and got all."
+
+
+def test_a_number_that_could_be_either_goes_to_a_person(tmp_path):
+    set_up(tmp_path, "return 2", ["assert f() > 1\nnp.float64(f())", "0.1 * f()"], a="return 1.5")
+    assert "Your own solution fails t1" in regrade(tmp_path)
+    assert "`t0` ended in a number that may not be" in table(tmp_path)["a"][2]
+    assert grades(tmp_path)["a", "ps", "t1"] == (None, None)
+
+
+def test_one_stub_in_the_source_leaves_the_other_tests_measured(tmp_path):
+    set_up(tmp_path, "return 1", ["np.float64(0.02 * f())"], a="return 1")
+    book = json.loads((tmp_path / "source/ps/ps.ipynb").read_bytes())
+    book["cells"].append(cell("raise NotImplementedError", "extra", solution=True) | {"id": "x"})
+    write(tmp_path / "source/ps/ps.ipynb", book)
+    regrade(tmp_path)
+    assert table(tmp_path)["a"][:2] == ("2.0", "graded")
 
 
 def test_without_a_solution_a_numpy_number_is_flagged(tmp_path):
@@ -70,7 +87,7 @@ def test_the_line_of_config_that_is_suggested_works(tmp_path, monkeypatch, path,
     monkeypatch.setenv("HOME", str(tmp_path))
     course, path = tmp_path / "course", path.replace("HOME", str(tmp_path))
     files = [write(folder / "x.csv", "7") for folder in (tmp_path / "shared", course / "data")]
-    code = f"return open(os.path.expanduser({path!r})).read()"
+    code = f"return str(np.loadtxt(os.path.expanduser({path!r}), int))"
     set_up(course, code, ["assert f() == '7'"], a=code, b="return '8'")
     with pytest.raises(Refusal, match=re.escape(f"c.Autograder.readable = {line}")) as refusal:
         regrade(course)

@@ -1,5 +1,6 @@
 """Reasons why a right answer may have lost marks here. If marks are lost, a person looks."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -7,24 +8,32 @@ from autograder.checks.outcome import error_name
 from autograder.notebooks import names
 from autograder.notebooks.assemble import Step
 from autograder.notes import Denial, Kind, Note
+from autograder.runner.launcher import PROVIDED
+from autograder.runner.sandbox.settings import Settings
 from autograder.runner.session import Error
 
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
-READS_ENVIRONMENT = re.compile(r"\b(environ|getenv)\b")
+VARIABLE = re.compile(r"""(?:environ\[|environ\.get\(|getenv\()\s*["'](\w+)["'](?!\]\s*=[^=])""")
 # Errors that right code can meet here and not at home. Not every system reports its refusals.
-OUR_DOING = {"PermissionError", "MemoryError", "BlockingIOError", "OSError", "ModuleNotFoundError"}
+OUR_DOING = {
+    "PermissionError",
+    "MemoryError",
+    "BlockingIOError",
+    "InterruptedError",
+    "OSError",
+    "ModuleNotFoundError",
+}
 
 
 def doubts_of(
-    steps: list[Step], index: int, denials: list[Denial], error: Error | None
+    steps: list[Step], index: int, denials: list[Denial], error: Error | None, settings: Settings
 ) -> Iterator[Note]:
     """Those that running one cell raises."""
     step, label = steps[index], label_of(steps, index)
-    if step.own and READS_ENVIRONMENT.search(step.source):
-        denials = [
-            *denials,
-            Denial("uses environment variables, which are withheld", "environment"),
-        ]
+    for name in VARIABLE.findall(step.source):
+        if name in os.environ and name not in {*PROVIDED, *settings.environment}:
+            withheld = Denial(f"reads the variable {name}, which is withheld", "environment", name)
+            denials = [*denials, withheld]
     for denial in denials:
         yield Note(Kind.DOUBT, f"{label} {denial.what}.", index, denial)
     if error and error.kind in OUR_DOING and not denials:

@@ -6,9 +6,10 @@ import io
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from autograder.checks import Checks, Exercise
@@ -23,7 +24,7 @@ LOADING = threading.Lock()  # a cluster's workers are threads, and loading edits
 def load_checks(module: str, folder: Path) -> Checks | None:
     """The `check` of a module beside the notebook or installed, if it is one of ours."""
     try:
-        with LOADING, _beside(folder):
+        with LOADING, _beside(folder), chdir(folder if folder.is_dir() else "."):
             check = getattr(importlib.import_module(module), "check", None)
     except (Exception, SystemExit) as error:
         raise Refusal(f"The checks in {module} cannot be imported: {located(error)}") from error
@@ -52,6 +53,8 @@ def packed(checks: Checks, function: Any) -> str:
 
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: object) -> Any:
+            if isinstance(value, ModuleType):  # by name: a withheld one must not go along whole
+                return importlib.import_module, (value.__name__,)
             is_ours = getattr(value, "__module__", None) not in sys.modules
             is_secret = is_ours and any(value is reference for reference in checks.references())
             if is_secret or isinstance(value, Checks | Exercise):

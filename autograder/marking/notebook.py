@@ -177,7 +177,7 @@ class Runner:
             if slot.grade_id not in result.marks:
                 mark = judge.judge_check(session, slot, checks, context.secret)
                 result.marks[slot.grade_id] = mark
-                self.notes += doubts_of(self.steps, index, session.denials(), mark.error)
+                self._doubt(index, session.denials(), mark.error)
                 if mark.outcome.state == "not started" and (kind := self._answer_error(index)):
                     hint = f"The cell with your answer stopped with {error_name(kind)}."
                     mark.outcome = replace(
@@ -210,9 +210,12 @@ class Runner:
         )
         return any(step.type == "code" and "check" in step.source for step in later)
 
+    def _doubt(self, index: int, denials: list[Denial], error: Error | None) -> None:
+        self.notes += doubts_of(self.steps, index, denials, error, self.context.launcher.settings)
+
     def _keep(self, index: int, ran: Ran, denials: list[Denial]) -> None:
         self.result.ran[index] = ran
-        self.notes += doubts_of(self.steps, index, denials, ran.error)
+        self._doubt(index, denials, ran.error)
         if ran.error and ran.error.kind == "TimeoutError":
             label = label_of(self.steps, index)
             self.notes.add(Kind.REPAIR, f"{label} ran out of time and was interrupted.")
@@ -227,7 +230,7 @@ class Runner:
         note = f"{label} {cause.what}, so the notebook was run again without it."
         self.notes.add(Kind.REPAIR, note)
         self.notes.append(Note(Kind.DOUBT, note, index, cause))
-        self.notes += doubts_of(self.steps, index, session.denials(), None)
+        self._doubt(index, session.denials(), None)
         self.result.ran[index] = Ran(error=Error("RuntimeError", f"this cell {cause.what}"))
         if step.slot and step.slot.is_test:
             hint = f"Your code {cause.what}."

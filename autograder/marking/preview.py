@@ -20,6 +20,8 @@ def preview(path: Path, originals: list[Path], seconds: float) -> tuple[Template
     try:
         templates = [_template(original) for original in originals]
         candidate = identify(path.name, path.read_bytes(), templates)
+        if candidate.is_another:
+            raise Foreign("is another assignment's")
     except Unreadable as error:
         advice = " Name the notebook that you were given with --original." * isinstance(
             error, Foreign

@@ -45,7 +45,6 @@ class Marked:
     answers: dict[str, str] = field(default_factory=dict)  # see `answer_digests`
     executed: bytes = b""
     doubts: list[Note] = field(default_factory=list)  # whether or not marks were lost
-    unwritten: bool = False  # whether some answer still raises NotImplementedError
     is_placeholder: bool = False  # for work that was absent or could not be run
 
 
@@ -192,12 +191,8 @@ def _marked(template: Template, run: Run, stamp: str, files: Files) -> Marked:
         if not _written_nearby(run.steps, index)
     }
     executed = json.dumps(executed_notebook(template, run, stamp, files)).encode()
-    errors = [ran.error for ran in run.ran.values()] + [mark.error for mark in run.marks.values()]
-    unwritten = any(error and error.kind == "NotImplementedError" for error in errors) or any(
-        mark.outcome.state == "not started" for mark in run.marks.values()
-    )
     doubts = run.notes.of(Kind.DOUBT)
-    return Marked(run.marks, blank, answer_digests(run.steps), executed, doubts, unwritten)
+    return Marked(run.marks, blank, answer_digests(run.steps), executed, doubts)
 
 
 def _working_files(job: Job, files: Files, found: list[Candidate]) -> Files:

@@ -1,11 +1,14 @@
 """What the instructor's own solution shows about a notebook's tests, when it is run here."""
 
 import math
+import re
 from dataclasses import dataclass, field
 
 from autograder.marking.judge import Mark
 from autograder.notebooks.template import Slot
 from autograder.notes import Note
+
+ASSERTING = re.compile(r"^[^#\n]*(assert|\braise\b)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -16,23 +19,27 @@ class Yardstick:
     name: str | None = None  # the sample name for the personal questions
 
     @classmethod
-    def measure(
-        cls, tests: list[Slot], marks: dict[str, Mark], unwritten: bool, doubts: list[Note]
-    ) -> Yardstick:
-        """From the solution's marks. Where it is `unwritten`, they show nothing."""
-        if unwritten:
-            return cls()
+    def measure(cls, tests: list[Slot], marks: dict[str, Mark], doubts: list[Note]) -> Yardstick:
+        """From the solution's marks on those tests for which there is a solution."""
         credit, failed = {}, set()
         for test in tests:
-            mark = marks[test.grade_id]
-            if mark.ended_in:
-                credit[test.grade_id] = _is_credit(*mark.ended_in, test.points)
-            elif mark.score != test.points:
-                failed.add(test.grade_id)
-        name = next((mark.outcome.name for mark in marks.values() if mark.outcome.name), None)
-        return cls(credit, frozenset(failed), frozenset(doubt.text for doubt in doubts), name)
-
-
-def _is_credit(value: float, plain: bool, points: float) -> bool:
-    """Stock nbgrader counts any plain number, and a scale need not give the solution all of it."""
-    return math.isclose(value, points) or (plain and points / 2 <= value <= points)
+            mark, name, points = marks[test.grade_id], test.grade_id, test.points
+            if not mark.ended_in:
+                failed |= {name} if mark.score != points else set()
+                continue
+            # A test that asserts nothing has only its number to judge by.
+            (value, plain), asserts = mark.ended_in, bool(ASSERTING.search(test.source))
+            if math.isclose(value, points):
+                if plain or not asserts:  # else it may be an accuracy of 1.0, so a person decides
+                    credit[name] = True
+            elif not (plain and 0 <= value < points):  # stock nbgrader would not count it either
+                credit[name] = False
+            elif value >= points / 2:  # a scale that even the solution does not reach the top of
+                credit[name] = True
+            elif asserts:
+                credit[name] = False
+            else:
+                failed.add(name)
+        sample = next((mark.outcome.name for mark in marks.values() if mark.outcome.name), None)
+        harmless = frozenset(() if failed else (doubt.text for doubt in doubts))
+        return cls(credit, frozenset(failed), harmless, sample)

@@ -30,6 +30,7 @@ class Candidate:
     found: Match
     version: str | None  # of the package that released it
     language: str
+    is_another: bool  # released as some other assignment
 
     def assembly(self) -> Assembly:
         result = assemble(self.template, self.cells, self.found)
@@ -84,11 +85,11 @@ def identify(path: str, data: bytes, templates: list[Template]) -> Candidate:
     theirs, ours = (
         dig(m, "autograder", "assignment") for m in (notebook.get("metadata"), template.metadata)
     )
-    if theirs and ours and theirs != ours:
+    if is_another := bool(theirs and ours and theirs != ours):
         found.likeness = min(found.likeness, DOUBTFUL)
     version = dig(notebook, "metadata", "autograder", "version")
     stamp = str(version)[:20] if version else None
-    return Candidate(path, template, cells, found, stamp, language(notebook))
+    return Candidate(path, template, cells, found, stamp, language(notebook), is_another)
 
 
 def choose(files: Files, templates: list[Template]) -> tuple[dict[str, list[Candidate]], Notes]:

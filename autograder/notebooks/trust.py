@@ -16,7 +16,7 @@ NOT_BUILTINS = {"_", "exit", "quit", "super", "display", "get_ipython"}
 class Trust:
     names: frozenset[str] = frozenset()
     # The supplied classes, each with the parts that a student has no reason to change.
-    classes: dict[str, frozenset[str]] = field(default_factory=dict)
+    classes: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @classmethod
     def build(cls, supplied: list[str], tests: list[str], solutions: list[str]) -> Trust:
@@ -35,9 +35,9 @@ class Trust:
         plain = set() if starred else {n for n in vars(builtins) if not n.startswith("__")}
         used = names.mentioned("\n".join(supplied + tests))
         trusted = frozenset((plain - NOT_BUILTINS | set(introduced)) & used - rebound)
-        extended = {name for node in answers for name in _patched(node)}
+        extended = {name for node in answers for name, _ in _patched(node)}
         classes = {
-            node.name: frozenset() if node.name in extended else _finished_parts(node)
+            node.name: {} if node.name in extended else _finished_parts(node)
             for node in _statements(supplied)
             if isinstance(node, ast.ClassDef) and node.name in trusted
         }
@@ -48,16 +48,19 @@ class Trust:
 
         A student's version of a supplied class is used, since their objects are of that class.
         """
-        relevant = (
-            text for text in answers if not self.classes.keys().isdisjoint(names.defined(text))
-        )
+        answers = answers if self.classes else ()
+        nodes = _statements(text for text in answers if self.classes.keys() & names.mentioned(text))
         redefined = {
-            node.name: node
-            for node in _statements(relevant)
-            if isinstance(node, ast.ClassDef) and node.name in self.classes
+            n.name: n for n in nodes if isinstance(n, ast.ClassDef) and n.name in self.classes
         }
-        altered = [n for n, node in redefined.items() if self.classes[n] - _finished_parts(node)]
-        return self.names.difference(redefined), altered
+        altered = {
+            name
+            for name, node in redefined.items()
+            if not self.classes[name].items() <= _finished_parts(node).items()
+        }
+        patches = (patch for node in nodes for patch in _patched(node))
+        altered |= {name for name, part in patches if part in self.classes.get(name, {})}
+        return self.names.difference(redefined), sorted(altered)
 
 
 def _statements(sources: Iterable[str]) -> list[ast.stmt]:
@@ -78,25 +81,27 @@ def _is_installed(module: str) -> bool:
         return False
 
 
-def _patched(statement: ast.stmt) -> Iterable[str]:
-    """The names whose attributes a statement sets."""
+def _patched(statement: ast.stmt) -> Iterable[tuple[str, object]]:
+    """The attributes that a statement sets, each after the name of its owner."""
     for node in ast.walk(statement):
         match node:
-            case ast.Attribute(ast.Name(name), _, ast.Store()):
-                yield name
-            case ast.Call(ast.Name("setattr"), [ast.Name(name), *_]):
-                yield name
+            case ast.Attribute(ast.Name(name), attribute, ast.Store()):
+                yield name, attribute
+            case ast.Call(ast.Name("setattr"), [ast.Name(name), attribute, *_]):
+                yield name, getattr(attribute, "value", None)
 
 
-def _finished_parts(definition: ast.ClassDef) -> frozenset[str]:
-    """Its methods and attributes, less docstrings and stubs."""
-    parts = set()
+def _finished_parts(definition: ast.ClassDef) -> dict[str, str]:
+    """The code of each method and attribute, less docstrings and stubs."""
+    parts = {}
     for node in definition.body:
         body = node.body if isinstance(node, ast.FunctionDef) else [node]
-        work = [ast.unparse(s) for s in body if not _is_filler(s)]
-        if work and not work[-1].startswith("raise NotImplementedError"):
-            parts.add(repr([getattr(node, "name", ""), work]))
-    return frozenset(parts)
+        work = [ast.unparse(statement) for statement in body if not _is_filler(statement)]
+        for name in names.introduced(node) or names.bound([node]):
+            parts[name] = "\n".join(work)
+    return {
+        n: code for n, code in parts.items() if code and "raise NotImplementedError" not in code
+    }
 
 
 def _is_filler(node: ast.stmt) -> bool:

@@ -39,6 +39,7 @@ ENVIRONMENT = {
     # One core a notebook: threads would be charged as time, and do not survive a fork.
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
 }
+PROVIDED = {*INHERITED, *ENVIRONMENT, "TMPDIR"}
 WAYS_OUT = (
     "Grade on Linux 5.13 or newer with Landlock and libseccomp, or pass --no-sandbox inside a "
     "disposable virtual machine or container."

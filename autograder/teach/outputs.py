@@ -1,5 +1,6 @@
 """Sees that a file which a command is told to write replaces nothing that would be missed."""
 
+import re
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,8 +11,6 @@ from autograder.errors import Refusal
 from autograder.lms.sheet import Sheet
 from autograder.teach.course import Course
 from autograder.teach.places import REPORTS
-
-TABLES = (".csv", ".tsv", ".txt", ".xls", "")
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,12 @@ def _members(path: Path) -> list[str]:
     return [path.name]
 
 
-MARKS = Kind("table of marks", lambda p: p.suffix.lower() in TABLES and not _is_platforms(p))
-UPLOAD = Kind("gradebook file", lambda p: p.suffix.lower() in TABLES)
-REPORT = Kind("class report", lambda p: p.suffix.lower() in (".html", ".htm"))
+MARKS = Kind(
+    "table of marks", lambda p: bool(re.match(rb"\W*assignment\W+duedate", p.read_bytes()))
+)
+UPLOAD = Kind("gradebook file", _is_platforms)
 FEEDBACK = Kind("zip of feedback", lambda p: all(n.endswith("-feedback.html") for n in _members(p)))
+REPORT = Kind("class report", lambda p: b": class report</h1>" in p.read_bytes())
 GRADESCOPE = Kind("Gradescope autograder", lambda p: "run_autograder" in _members(p))
 
 

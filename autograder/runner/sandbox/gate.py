@@ -30,7 +30,6 @@ class Gate:
         self.rules: dict[str, Rule] = {
             **dict.fromkeys(["clone", "fork", "vfork"], self._start),
             **dict.fromkeys(["kill", "tkill", "tgkill"], self._signal),
-            **dict.fromkeys(syscalls.IGNORED.split(), self._ignore),
             "socket": partial(self._refuse, "tried to use the network"),
             "listen": self._listen,
             "ioctl": self._no_terminal,
@@ -78,10 +77,6 @@ class Gate:
     def _no_terminal(self, _: Call) -> None:
         """It has no terminal or device, so it would get this answer anywhere."""
         raise OSError(errno.ENOTTY, "")
-
-    def _ignore(self, call: Call) -> int:
-        self.warden.note(Denial(f"made the call {syscalls.name(call.number)}, which was ignored"))
-        return 0
 
     def _refuse(self, what: str, _: Call) -> None:
         self.warden.note(Denial(what))

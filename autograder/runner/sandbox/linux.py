@@ -51,6 +51,12 @@ def borrow_descriptor(pid: int, descriptor: int) -> int:
         os.close(process)
 
 
+def set_times(path: str, times: bytes | None) -> None:
+    """`times` is as utimensat takes it, which can also say to leave one of them."""
+    assert libc
+    _checked(libc.utimensat(0, os.fsencode(path), times, 0))
+
+
 def drop_capabilities() -> None:
     """Give up root's powers, except that of reading a Python which another user installed."""
     assert libc

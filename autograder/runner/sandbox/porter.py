@@ -2,18 +2,20 @@
 
 Landlock decides what may be opened, but tells nobody, so the porter works out what it will refuse.
 What Landlock cannot confine, the porter does for the child, on what is the child's own: shared
-memory, its entries in /proc, its sockets, and its files' modes.
+memory, its entries in /proc, its sockets, and its files' modes and times.
 """
 
 import errno
 import os
 import re
 import stat
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
 from autograder.notes import Denial
+from autograder.runner.sandbox import linux
 from autograder.runner.sandbox.call import Call
 from autograder.runner.sandbox.scratch import Room
 from autograder.runner.sandbox.warden import Warden
@@ -40,6 +42,10 @@ class Porter:
         self.warden, self.room, self.searched = warden, room, searched
         self.own = tuple(f"{folder}/" for folder in room.writable)
         self.readable = tuple(f"{path}/" for path in readable)
+        self.accounts = {  # the machine's own may list the whole class
+            "/etc/passwd": f"student:x:{os.getuid()}:{os.getgid()}::{room.home}:/bin/sh\n",
+            "/etc/group": f"student:x:{os.getgid()}:\n",
+        }
 
     def rules(self) -> dict[str, Callable[[Call], int | None]]:
         return {
@@ -47,6 +53,11 @@ class Porter:
             "openat": partial(self._open, 1),
             "execve": lambda call: self._foresee(self._path(call, 0)),
             "connect": self._connect,
+            **dict.fromkeys(["stat", "access"], partial(self._look_for, 0)),
+            **dict.fromkeys(
+                ["newfstatat", "statx", "faccessat", "faccessat2"], partial(self._look_for, 1)
+            ),
+            "utimensat": self._set_times,
             "chmod": lambda call: self._chmod(call.path(0), call.integer(1)),
             "fchmodat": lambda call: self._chmod(call.path(1, at=True), call.integer(2)),
             "fchmod": lambda c: self._chmod(f"/proc/{c.thread}/fd/{c.integer(0)}", c.integer(1)),
@@ -81,6 +92,10 @@ class Porter:
         if shared := self._shared(path):
             self.warden.wrote = True
             return call.lend(os.open(shared, flags & SHARING, 0o600), flags)
+        if path in self.accounts and not flags & WRITING:
+            with tempfile.TemporaryFile(buffering=0) as file:
+                os.pwrite(file.fileno(), self.accounts[path].encode(), 0)
+                return call.lend(os.open(f"/proc/self/fd/{file.fileno()}", os.O_RDONLY), flags)
         if (entry := PROCESS.fullmatch(path)) and not flags & WRITING:
             pid = call.process() if entry[1] == "self" else int(entry[1][:9])
             if os.getpgid(pid) == self.warden.child.pid:
@@ -88,6 +103,12 @@ class Porter:
         if not flags & os.O_PATH and not path.startswith(OWN_DESCRIPTORS):
             self._foresee(path, writing=bool(flags & WRITING), listing=bool(flags & os.O_DIRECTORY))
         return None
+
+    def _look_for(self, index: int, call: Call) -> None:
+        """Landlock allows this anywhere, but the room lacks what lies round the course."""
+        path = self._path(call, index, at=index > 0)
+        if path.startswith(self.own) and not os.path.exists(path):
+            self._foresee(path)
 
     def _make(self, index: int, call: Call, at: bool = True) -> None:
         if not os.path.lexists(path := self._path(call, index, at and index > 0)):
@@ -115,12 +136,22 @@ class Porter:
         return None
 
     def _chmod(self, path: str, mode: int) -> int:
+        # A folder stays open to its owner, or it could not be measured.
+        return self._change(
+            path, lambda p: os.chmod(p, mode & 0o777 | stat.S_IRWXU * os.path.isdir(p))
+        )
+
+    def _set_times(self, call: Call) -> int:
+        by_name, times = call.arguments[1], call.memory(2, 32) if call.arguments[2] else None
+        path = call.path(1, at=True) if by_name else f"/proc/{call.thread}/fd/{call.integer(0)}"
+        return self._change(path, partial(linux.set_times, times=times))
+
+    def _change(self, path: str, change: Callable[[str], None]) -> int:
         with _pinned(path) as pinned:
             if self._is_own(real := os.readlink(pinned)):
-                folder = stat.S_IRWXU * os.path.isdir(pinned)  # or it could not be measured
-                os.chmod(pinned, mode & 0o777 | folder)
+                change(pinned)
             else:
-                self.warden.note(Denial(f"tried to change the mode of {real}"))
+                self.warden.note(Denial(f"tried to change {real}, outside its folder"))
         return 0
 
     def _connect(self, call: Call) -> int:

@@ -16,7 +16,7 @@ import pyseccomp as seccomp
 ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range
     dup dup2 dup3 pipe pipe2 sendfile copy_file_range ftruncate fsync fdatasync fadvise64 flock
-    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents getdents64
+    lstat fstat statfs fstatfs getdents getdents64
     readlink readlinkat getcwd chdir fchdir umask
     brk mmap munmap mremap mprotect madvise msync mincore mbind get_mempolicy membarrier
     exit exit_group wait4 waitid arch_prctl set_tid_address set_robust_list rseq futex
@@ -32,16 +32,17 @@ ALLOWED = """
     bind accept accept4
 """
 # These report success and do nothing: a filter cannot tell whose file or process they are aimed at.
-# Nothing comes of missing the first kind, and the gate notes the second.
-HARMLESS = "listxattr llistxattr flistxattr setsid setpgid setpriority sched_setaffinity"
-IGNORED = "chown fchown lchown fchownat utime utimes utimensat futimesat"
+IGNORED = """
+    chown fchown lchown fchownat listxattr llistxattr flistxattr setsid setpgid setpriority
+    sched_setaffinity
+"""
 # Libraries try these, and take another way when they are missing.
 OPTIONAL = """
-    clone3 openat2 fchmodat2 pidfd_open memfd_create io_uring_setup epoll_pwait2 prctl splice
+    clone3 openat2 fchmodat2 pidfd_open io_uring_setup epoll_pwait2 prctl splice
     set_mempolicy capget
 """
 UNSUPPORTED = "fallocate getxattr lgetxattr fgetxattr"  # as on some file systems
-WHOLE, SOCKET_TYPE_MASK = 0xFFFFFFFF, 0xF
+WHOLE, SOCKET_TYPE_MASK, AT_EMPTY_PATH = 0xFFFFFFFF, 0xF, 0x1000
 
 
 def numbers(names: str) -> list[int]:
@@ -62,7 +63,7 @@ def compile_filter() -> bytes:
     rules = seccomp.SyscallFilter(seccomp.NOTIFY)
     for action, names in [
         (seccomp.ALLOW, ALLOWED),
-        (seccomp.ERRNO(0), HARMLESS),
+        (seccomp.ERRNO(0), IGNORED),
         (seccomp.ERRNO(errno.ENOSYS), OPTIONAL),
         (seccomp.ERRNO(errno.EOPNOTSUPP), UNSUPPORTED),
     ]:
@@ -78,6 +79,7 @@ def compile_filter() -> bytes:
     # For asyncio and multiprocessing. A datagram socket could write to others without connecting.
     for call in ("socket", "socketpair"):
         allow(call, (0, WHOLE, socket.AF_UNIX), (1, SOCKET_TYPE_MASK, socket.SOCK_STREAM))
+    allow("newfstatat", (3, AT_EMPTY_PATH, AT_EMPTY_PATH))  # how the C library does fstat
     allow("prlimit64", (0, WHOLE, 0))  # its own limits only
     flags = [fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL]
     locks = [fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW]

@@ -28,7 +28,7 @@ class Changes:
 
 def deadline(assignment: Assignment, changes: Changes) -> list[str]:
     with open_gradebook(assignment.course) as book:
-        book.sync(assignment)
+        book.introduce(assignment)
         dates, student = book.deadlines(assignment.name), None
         zone, notes = changes.zone or dates.zone, []
         if changes.handed_in and not changes.student:

@@ -21,7 +21,7 @@ from autograder.teach.reports.feedback import executed, write_feedback
 from autograder.teach.reports.summary import summarise
 from autograder.teach.source.assignment import Assignment
 from autograder.teach.source.fingerprint import fingerprint_of
-from autograder.teach.source.trial import failures, try_solution
+from autograder.teach.source.trial import try_solution
 from autograder.teach.storage import write_folder
 
 
@@ -71,13 +71,13 @@ def grade(
                         continue
                 progress.update()
 
-        yardsticks = {}
+        warnings: list[str] = []
         with tqdm(
             total=len(students), desc=name, unit=" students", leave=False, disable=None
         ) as bar:
             if first := list(islice(rest := due(bar), jobs or cores())):
                 with on_cluster(job, cluster) if cluster else on_cores(job, len(first)) as mark:
-                    yardsticks = try_solution(assignment, job, mark)
+                    yardsticks, warnings = try_solution(assignment, job, mark)
                     queue = (replace(work, yardsticks=yardsticks) for work in chain(first, rest))
                     for work, result in mark(queue):
                         keep(work, result)
@@ -85,4 +85,4 @@ def grade(
         results = book.bring_up_to_date(name, current=set(students))
         book.save()
         write_feedback(course, results)
-    return summarise(course, results, marked) + failures(yardsticks)
+    return summarise(course, results, marked) + warnings

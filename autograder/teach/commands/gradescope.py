@@ -8,6 +8,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.errors import Refusal
 from autograder.marking.pool import on_cores
 from autograder.notebooks import names
 from autograder.notebooks.files import Files, read_files
@@ -44,7 +45,9 @@ def gradescope(assignment: Assignment, out: Path) -> None:
     # None of this machine's files will be there, so the solution is tried without them.
     settings = replace(job.settings, readable=[])
     with on_cores(job := replace(job, settings=settings), 1) as mark:
-        yardsticks = try_solution(assignment, job, mark)
+        yardsticks, warnings = try_solution(assignment, job, mark)
+    if warnings:  # there, no person can step in
+        raise Refusal(warnings[0])
     settings = replace(settings, private=[], place=Settings.place, home=Settings.home)
     job = replace(job, settings=settings, yardsticks=yardsticks)
     modules = names.installed(assignment.checks, job.supplied)

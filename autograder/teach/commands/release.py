@@ -15,7 +15,7 @@ def release(assignment: Assignment) -> list[str]:
     course = assignment.course
     folder = course.path("release", assignment.name)
     with open_gradebook(course) as book:
-        book.sync(assignment)
+        book.introduce(assignment)
         write_folder(folder, files := assignment.release_files())
     withheld = {*assignment.handout.withheld, *assignment.supplied.keys() - files}
     return [

@@ -41,7 +41,7 @@ def verify(assignment: Assignment, secrets: int = 1, sandbox: bool = True) -> Ve
     with on_cores(job, cores()) as mark:
         yardsticks = {  # every failure is to be shown, and all answers are under the sample name
             name: replace(yardstick, failed=frozenset(), name=None)
-            for name, yardstick in try_solution(assignment, job, mark).items()
+            for name, yardstick in try_solution(assignment, job, mark)[0].items()
         }
         work = [
             Work(label, files, secret=secret, yardsticks=yardsticks)

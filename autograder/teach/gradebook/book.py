@@ -20,7 +20,7 @@ from autograder.teach.gradebook.record import Recorder
 from autograder.teach.gradebook.standing import Results
 from autograder.teach.gradebook.status import standing_of
 from autograder.teach.gradebook.sync import sync
-from autograder.teach.gradebook.tables import Record, record_of
+from autograder.teach.gradebook.tables import OUTDATED, Record, record_of
 from autograder.teach.source.assignment import Assignment
 
 
@@ -41,6 +41,12 @@ class Gradebook:
 
     def sync(self, assignment: Assignment) -> None:
         sync(self._db, assignment)
+
+    def introduce(self, assignment: Assignment) -> None:
+        """As `sync`, unless there are marks: only a regrade may rearrange those."""
+        row = self._db.query(api.Assignment).filter_by(name=assignment.name).one_or_none()
+        if not (row and row.submissions):
+            self.sync(assignment)
 
     def graded(self, name: str | None) -> list[str]:
         """That assignment, or all by their due dates. Refuses if there is none."""
@@ -94,6 +100,7 @@ class Gradebook:
             submission = submissions.get(student.id)
             unread = student.id in handed_in and student.id not in current
             is_stale = unread and (not submission or self._has_changed(record))
+            is_stale |= record.stamp == OUTDATED
             if submission and record.stamp and not is_stale:
                 penalties.apply(submission, record)
             everyone.append(standing_of(student, submission, record, penalties, is_stale))

@@ -79,6 +79,14 @@ class Marks:
             comment.auto_comment = "No response." if name in marked.blank else None
         return list(notes.values())
 
+    def zeroed(self) -> list[str]:
+        """Format 1 could not tell whether a 0 was given to this work or to a placeholder."""
+        return [
+            f"`{name}` earns {grade.auto_score:g}, but was given 0 by hand."
+            for name, grade in self.grades.items()
+            if grade.manual_score == 0 and grade.auto_score
+        ]
+
     def _fields(self, *fields: str) -> list[tuple[str, Any, str]]:
         rows = [*self.grades.items(), *self.comments.items()]
         return [(name, row, field) for name, row in rows for field in fields if hasattr(row, field)]

@@ -14,7 +14,7 @@ from autograder.teach.course import Course
 from autograder.teach.gradebook.late import Penalties
 from autograder.teach.gradebook.marks import Layout, Marks
 from autograder.teach.gradebook.status import status_of
-from autograder.teach.gradebook.tables import Record, SetAside, record_of
+from autograder.teach.gradebook.tables import FORMAT, Record, SetAside, record_of
 from autograder.teach.timestamps import read_timestamp
 
 
@@ -43,6 +43,7 @@ class Recorder:
             submission.timestamp = None
             reviews.append(f"{TIMESTAMP} was not used: {error}.")
         flagged = any(notebook.flagged for notebook in submission.notebooks)
+        flagged |= bool(record.by_hand and not submission.notebooks)  # its flag went with them
         flagged_by_person = flagged and not (record.unreadable or record.reviews or record.by_hand)
         by_hand = list(record.by_hand) if flagged else []  # unless a person has cleared the flag
         handed_in = digest(work.files)
@@ -50,6 +51,7 @@ class Recorder:
         for layout in self.layouts:
             marks = Marks(layout, self._submitted_notebook(submission, layout))
             by_hand += self._write(record, marks, result.notebooks[layout.name], same_work)
+            by_hand += marks.zeroed() if record.format < FORMAT else []
             fell |= marks.fell
         versions = result.notes.texts(Kind.VERSION)
         reviews += [t for t in versions if fell or not same_work or t in record.reviews]
@@ -62,6 +64,7 @@ class Recorder:
         db.add(submission)
         db.flush()
         self.penalties.apply(submission, record)
+        record.format = FORMAT
         record.stamp, record.work = "" if result.retry else work.stamp, handed_in
         record.unreadable, record.reviews, record.repairs = unreadable, reviews, result.repairs
         record.by_hand = list(dict.fromkeys(by_hand))

@@ -30,7 +30,7 @@ def standing_of(
     who = student.id, (student.last_name, student.first_name, student.email)
     if is_stale:
         return Standing(
-            *who, NOT_GRADED, ["The work is new or has changed. Run `autograder grade`."]
+            *who, NOT_GRADED, ["The work or the questions have changed. Run `autograder grade`."]
         )
     if submission is None:
         return Standing(*who, MISSING)

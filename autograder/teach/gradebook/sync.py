@@ -12,7 +12,7 @@ from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.choose import identify
 from autograder.notebooks.template import Template
 from autograder.notebooks.trust import Trust
-from autograder.teach.gradebook.tables import record_of
+from autograder.teach.gradebook.tables import OUTDATED, Record, SetAside, record_of
 from autograder.teach.source.assignment import Assignment
 
 KINDS = {"grade": api.GradeCell, "solution": api.SolutionCell, "task": api.TaskCell}
@@ -28,6 +28,8 @@ def sync(db: Session, assignment: Assignment) -> None:
         db.add(row := api.Assignment(assignment.name, course_id=course_id))
     for submission in row.submissions:
         _adopt(db, assignment, submission.student_id)
+    before = _questions(row.notebooks)
+    _follow_renaming(db, row, assignment.templates)
     notebooks = {notebook.name: notebook for notebook in row.notebooks}
     for template in assignment.templates:
         notebook = notebooks.pop(template.name, None)
@@ -40,7 +42,35 @@ def sync(db: Session, assignment: Assignment) -> None:
         for submitted in notebook.submissions:
             db.delete(submitted)
         db.delete(notebook)
+    db.flush()
+    db.expire_all()
+    for submission in row.submissions if _questions(row.notebooks) != before else []:
+        record_of(db, row.name, submission.student_id).stamp = OUTDATED
     db.commit()
+
+
+def _questions(notebooks: list[Any]) -> set[tuple[str, str, float]]:
+    return {(n.name, c.name, c.max_score) for n in notebooks for c in n.grade_cells + n.task_cells}
+
+
+def _follow_renaming(db: Session, row: Any, templates: list[Template]) -> None:
+    """A notebook under a new name keeps its marks, if it has most of the old one's questions."""
+    for template in templates:
+        asked = {slot.grade_id for slot in template.slots}
+        for notebook in row.notebooks:
+            old, new, had = notebook.name, template.name, {q[1] for q in _questions([notebook])}
+            taken = any(t.name == old for t in templates) or any(
+                n.name == new for n in row.notebooks
+            )
+            if not taken and 2 * len(had & asked) > len(had):
+                notebook.name = new
+                aside = db.query(SetAside).filter_by(assignment=row.name, notebook=old)
+                aside.update({"notebook": new})
+                for record in db.query(Record).filter_by(assignment=row.name):
+                    record.answers, record.outcomes = (
+                        {new if name == old else name: value for name, value in table.items()}
+                        for table in (record.answers, record.outcomes)
+                    )
 
 
 def _adopt(db: Session, assignment: Assignment, student: str) -> None:

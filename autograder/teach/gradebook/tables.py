@@ -5,7 +5,8 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
-FORMAT = 1
+FORMAT = 2
+OUTDATED = "outdated"  # the stamp of marks for questions that have since been rearranged
 
 
 class Base(DeclarativeBase):

@@ -95,7 +95,9 @@ class Assignment:
 
     @cached_property
     def handout(self) -> Handout:
-        cells = [c.source for e in self.editions for c in e.source.cells if c.cell_type == "code"]
+        cells = [
+            slot.source for each in self.templates for slot in each.slots if slot.type == "code"
+        ]
         return hand_out(self.supplied, self.checks, cells, self.students_own)
 
     def release_files(self) -> Files:
@@ -103,7 +105,7 @@ class Assignment:
             f"{e.template.name}.ipynb": (nbformat.writes(e.release) + "\n").encode()
             for e in self.editions
         }
-        hidden = lint.hidden_pictures([(e.source, e.release) for e in self.editions])
+        hidden = lint.hidden_pictures(self.supplied, [(e.source, e.release) for e in self.editions])
         return {p: data for p, data in self.handout.files.items() if p not in hidden} | notebooks
 
     def _edition(self, name: str, data: bytes) -> Edition:

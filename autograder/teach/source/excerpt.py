@@ -15,6 +15,7 @@ class Excerpt:
 
     def __init__(self, modules: dict[str, bytes], secrets: set[Any]) -> None:
         self.modules, self.secrets = modules, secrets
+        self.secret_names = {name for f in secrets for name in _names_in(f.__code__)}
         self.values: dict[str, Any] = {}
         self.lines: list[str] = []
 
@@ -38,6 +39,10 @@ class Excerpt:
     def _define(self, name: str, value: Any, scope: dict[str, Any]) -> None:
         if value in self.secrets:
             raise ValueError(f"uses {value.__name__}, which also works out answers")
+        for member, part in vars(value).items() if isinstance(value, type) else ():
+            is_method = callable(part) or hasattr(part, "fget") or hasattr(part, "func")
+            if is_method and not member.startswith("__") and member in self.secret_names:
+                raise ValueError(f"uses {value.__name__}.{member}, which also works out answers")
         if isinstance(value, FunctionType):
             scope = value.__globals__ | dict(inspect.getclosurevars(value).nonlocals)
         nodes = [n for n in ast.walk(ast.parse(self.modules[value.__module__])) if _is(n, value)]

@@ -1,6 +1,7 @@
 """Which of the files beside a source notebook go to the students, and in what form."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from autograder.notebooks import names
 from autograder.notebooks.files import Files
 from autograder.teach.source.seal import OPEN_UP, seal
 
+MAX_COPY = 2**20
+
 
 @dataclass(frozen=True)
 class Handout:
@@ -23,7 +26,7 @@ class Handout:
 
 
 def hand_out(files: Files, checks: dict[str, Checks], cells: list[str], own: list[str]) -> Handout:
-    """`checks` by module, the code of all `cells`, and the files that students write themselves."""
+    """`cells` is the code that runs beside a student's, and `own` the files that students write."""
     paths = module_paths(files)
     closed = {name: check for name, check in checks.items() if not check.open}
     exposed = [
@@ -32,20 +35,27 @@ def hand_out(files: Files, checks: dict[str, Checks], cells: list[str], own: lis
         for name in closed.keys() - paths
     ]
     sealed = closed.keys() & paths
+    # What only the checks import is part of them, and so is a stray copy of any part.
+    inside = _reached(sealed, files, paths)
     imported = [module for cell in cells for module in names.imported(cell)]
+    copies = _copies(files, [paths[name] for name in inside])
+    others = (n for n, path in paths.items() if path in own or not (n in inside or path in copies))
+    shared = _reached(
+        [*imported, *others], files, {n: p for n, p in paths.items() if n not in sealed}
+    )
+    imported += [
+        module for name in shared for module in imports_of(paths[name], files[paths[name]])
+    ]
+    imported += [found for cell in cells for found in re.findall(r"\w+\.\w+(?=\()", cell)]
     for module, _, name in (module.rpartition(".") for module in imported):
         if module in sealed and name != "check":
             raise Refusal(
-                f"A cell imports {name} from {module}, which students do not get. Move it to "
+                f"Students' code imports {name} from {module}, which they do not get. Move it to "
                 f"another file, {OPEN_UP}."
             )
-    # What only the checks import is part of them.
-    inside = _reached(sealed, files, paths)
-    wanted = [*imported, *(name for name in paths if name not in inside or paths[name] in own)]
-    shared = _reached(wanted, files, {n: p for n, p in paths.items() if n not in sealed})
     private = {name: files[paths[name]] for name in inside - shared}
-    copies = tuple(paths[name] for name in private)  # with checks.py~ and checks.py.bak
-    given = {path: data for path, data in files.items() if not path.startswith(copies)}
+    kept_back = _copies(files, [paths[name] for name in private]) - {paths[name] for name in shared}
+    given = {path: data for path, data in files.items() if path not in kept_back}
     withheld, deferred = sorted(files.keys() - given), []
     for name in sorted(sealed):
         given[paths[name]], stages = seal(checks[name], private)
@@ -55,6 +65,21 @@ def hand_out(files: Files, checks: dict[str, Checks], cells: list[str], own: lis
             for home in {getattr(f, "__module__", "") for f in checks[name].references()} & shared
         ]
     return Handout(given, withheld, deferred, exposed)
+
+
+def _copies(files: Files, originals: list[str]) -> set[str]:
+    """These files, and those that hold most of one's code, as an editor's backup does."""
+    found = {path for path in files if path.startswith(tuple(originals))}
+    small = {path: data for path, data in files.items() if len(data) < MAX_COPY}
+    for original in originals:
+        lines = {line.strip() for line in files[original].splitlines()}
+        telling = [line for line in lines if len(line) > 15 and b"import " not in line]
+        found |= {
+            p
+            for p, data in small.items()
+            if 2 * sum(map(data.__contains__, telling)) > len(telling)
+        }
+    return found
 
 
 def module_paths(files: Files) -> dict[str, str]:

@@ -2,9 +2,10 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
-from posixpath import basename, normpath
+from posixpath import basename
 from typing import Any
 from urllib.parse import unquote
 
@@ -17,7 +18,7 @@ from autograder.notebooks import names
 from autograder.notebooks.cells import dig
 from autograder.notebooks.template import Template
 
-PICTURE = re.compile(r"""!\[[^\]]*\]\(<?([^)>"]*[^)>"\s])|<img[^>]*\bsrc=["']?([^"'>]+)""")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
 
 
 def regions(config: Any) -> list[tuple[str, str]]:
@@ -73,22 +74,26 @@ def drop_leftovers(release: Any) -> None:
     """nbgrader clears a model answer's text, but not the pictures in it or its widgets' state."""
     release.metadata.pop("widgets", None)
     for cell in (cell for cell in release.cells if "attachments" in cell):
-        shown = unquote(cell.source)
-        cell.attachments = {
-            name: picture
-            for name, picture in cell.attachments.items()
-            if re.search(rf"attachment:{re.escape(unquote(name))}(?![\w.-])", shown)
-        }
+        pictures = cell.attachments.items()
+        cell.attachments = {n: p for n, p in pictures if _mentions(cell.source, f"attachment:{n}")}
 
 
-def hidden_pictures(editions: list[tuple[Any, Any]]) -> set[str]:
+def hidden_pictures(paths: Iterable[str], editions: list[tuple[Any, Any]]) -> set[str]:
     """The files that only a model answer or a mark scheme shows, from sources and releases."""
     cells = [cell for source, _ in editions for cell in source.cells]
-    texts = (cell.source for cell in cells if cell.cell_type == "markdown")
-    linked = {normpath(unquote(a or b)) for text in texts for a, b in PICTURE.findall(text)}
+    written = "\n".join(cell.source for cell in cells)
     needed = [cell.source for _, release in editions for cell in release.cells]
     needed += [cell.source for cell in cells if cell.cell_type == "code"]
-    return {path for path in linked if basename(path) not in unquote("\n".join(needed))}
+    return {
+        path
+        for path in paths
+        if path.lower().endswith(PICTURES) and _mentions(written, path)
+        if not _mentions("\n".join(needed), basename(path))
+    }
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(unquote(name))}(?![\w-]|\.\w)", unquote(text)))
 
 
 def _has_checks(module: str, folder: Path) -> bool:

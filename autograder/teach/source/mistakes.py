@@ -91,7 +91,9 @@ def submission(assignment: Assignment, answers: Typed) -> Files:
                 typed = answers.get((name, _grade_id(cell)), "\n".join(lines).rstrip("=# "))
                 cell.source = cell.source if typed is None else typed
         files[f"{name}.ipynb"] = json.dumps(notebook).encode()
-    return files
+    # The solution may import what only the checks do.
+    private = set(assignment.handout.withheld) - assignment.handout.files.keys()
+    return files | {path: assignment.supplied[path] for path in sorted(private)}
 
 
 def answer_cells(assignment: Assignment) -> list[tuple[str, str]]:

@@ -1,6 +1,8 @@
 """Grades the instructor's own solution first, so that no student pays for a fault of the set-up."""
 
 import json
+import re
+from collections import defaultdict
 from pathlib import Path
 
 from autograder.errors import Refusal
@@ -8,56 +10,79 @@ from autograder.marking.pool import Marker
 from autograder.marking.submission import Job
 from autograder.marking.worker import Work
 from autograder.marking.yardstick import Yardstick
+from autograder.notebooks.cells import cells_of
+from autograder.notebooks.names import statements
+from autograder.notebooks.template import Slot
 from autograder.notes import Note
 from autograder.teach.places import CONFIG_FILE
-from autograder.teach.source.assignment import Assignment
+from autograder.teach.source.assignment import Assignment, Edition
 from autograder.teach.source.mistakes import submission
 
 SOLUTION = "the solution"
-ANY_FILE = 'If it needs files outside its folder, list them: c.Autograder.readable = ["PATH"]'
+STUB = re.compile(r"^[^#\n]*raise NotImplementedError", re.MULTILINE)
 
 
-def try_solution(assignment: Assignment, job: Job, mark: Marker) -> dict[str, Yardstick]:
-    """A yardstick for each notebook. Refuses if the grader is what holds the solution back."""
+def try_solution(
+    assignment: Assignment, job: Job, mark: Marker
+) -> tuple[dict[str, Yardstick], list[str]]:
+    """A yardstick for each notebook, and lines for the summary. Refuses if a setting is lacking."""
     [(_, result)] = mark([Work(SOLUTION, submission(assignment, {}))])
     if result.retry:
         raise Refusal(" ".join(result.reviews))
-    yardsticks = {}
-    for template in job.templates:
+    yardsticks, said = {}, []
+    for edition in assignment.editions:
+        template = edition.template
         marked = result.notebooks[template.name]
         if result.unreadable or not marked.marks:
             continue
-        yardstick = Yardstick.measure(template.tests, marked.marks, marked.unwritten, marked.doubts)
-        if yardstick.failed and marked.doubts:
-            raise Refusal(_advice(assignment, job, yardstick, marked.doubts))
+        yardstick = Yardstick.measure(_solved_tests(edition), marked.marks, marked.doubts)
+        curable = [doubt for doubt in marked.doubts if doubt.denial and doubt.denial.setting]
+        if yardstick.failed and curable:
+            raise Refusal(_advice(assignment, job, yardstick, curable))
+        if yardstick.failed:
+            causes = " ".join(doubt.text for doubt in marked.doubts[:3])
+            said.append(
+                f"Your own solution fails {', '.join(sorted(yardstick.failed))}, so whoever fails "
+                f"there has no mark yet. {causes or '`autograder verify` shows how.'}"
+            )
         yardsticks[template.name] = yardstick
-    return yardsticks
+    return yardsticks, said
 
 
-def failures(yardsticks: dict[str, Yardstick]) -> list[str]:
-    """For the closing summary."""
-    if not (failed := sorted(name for each in yardsticks.values() for name in each.failed)):
-        return []
-    return [
-        f"Your own solution fails {', '.join(failed)}, so whoever fails there has no mark yet. "
-        f"`autograder verify` shows how. {ANY_FILE}"
-    ]
+def _solved_tests(edition: Edition) -> list[Slot]:
+    """Less those that follow an answer for which the source has only a stub."""
+    solutions = {cell.grade_id: cell.source for cell in cells_of(edition.source)}
+    solved: list[Slot] = []
+    is_stub = after_test = False
+    for slot in edition.template.slots:
+        if slot.is_answer and slot.type == "code":
+            text = solutions[slot.grade_id]
+            is_stub = (is_stub and not after_test) or bool(
+                STUB.search(text) or not statements(text)
+            )
+            after_test = False
+        elif slot.is_test:
+            solved += [] if is_stub else [slot]
+            after_test = True
+    return solved
 
 
 def _advice(assignment: Assignment, job: Job, yardstick: Yardstick, doubts: list[Note]) -> str:
-    denials = [doubt.denial for doubt in doubts if doubt.denial]
-    lines = []
-    if paths := [
-        _as_typed(denial.path, assignment.course.root) for denial in denials if denial.path
-    ]:
-        readable = dict.fromkeys([*assignment.course.options.readable, *paths])
+    wanted = defaultdict(list)
+    for denial in (doubt.denial for doubt in doubts if doubt.denial):
+        wanted[denial.setting].append(denial.subject)
+    options, lines = assignment.course.options, []
+    if paths := [_as_typed(path, assignment.course.root) for path in wanted.pop("readable", [])]:
+        readable = dict.fromkeys([*options.readable, *paths])
         lines.append(f"readable = {json.dumps([*readable], ensure_ascii=False)}")
+    if variables := wanted.pop("environment", []):  # not their values, which may be secrets
+        lines.append(
+            f"environment = {json.dumps(dict.fromkeys([*options.environment, *variables], '...'))}"
+        )
     limits = vars(job.settings) | {"timeout": job.settings.seconds}
-    for setting in sorted({denial.setting for denial in denials} - {"", "readable"}):
-        value = "{NAME: VALUE}" if setting == "environment" else f"{4 * limits[setting]:g}"
-        lines.append(f"{setting} = {value}")
+    lines += [f"{setting} = {4 * limits[setting]:g}" for setting in wanted]
     config = "; ".join(f"c.Autograder.{line}" for line in lines)
-    remedy = f"To allow that, put this in {CONFIG_FILE}: {config}" if lines else "Change that."
+    remedy = f"To allow that, put this in {CONFIG_FILE}: {config}"
     return (
         f"Your own solution fails {', '.join(sorted(yardstick.failed))} here, so nobody was "
         f"graded. {' '.join(doubt.text for doubt in doubts[:3])} {remedy}"
