@@ -56,7 +56,7 @@ class PerceptronRobot(Robot):
 
     def __call__(self, percept: Percept) -> Decision:
         outputs = {move[0].upper(): self.units[move](percept) for move in MOVES}
-        fired = [*outputs.values(), 1].index(1)
+        fired = [*outputs.values(), 1].index(1)  # the last rule, `else`, always matches
         return Decision([*MOVES, "north"][fired], outputs, fired)
 
 
@@ -71,13 +71,15 @@ def taught_units() -> dict[str, TLU]:
 def remembered_features(now: Percept, before: Percept, moved: str | None) -> Features:
     """w2, w4, w6, w8 are the side sensors. The odd ones stand in for the missing corner sensors.
 
+    This is g: `now` is the percept, `before` the earlier w2, w4, w6, w8, and `moved` the last move.
     If there was a wall to the north and the robot moved east, that wall is now to the north-west.
     """
     w2, w4, w6, w8 = now
-    w1 = before[0] and moved == "east"
-    w3 = before[1] and moved == "south"
-    w5 = before[2] and moved == "west"
-    w7 = before[3] and moved == "north"
+    old_w2, old_w4, old_w6, old_w8 = before
+    w1 = old_w2 and moved == "east"
+    w3 = old_w4 and moved == "south"
+    w5 = old_w6 and moved == "west"
+    w7 = old_w8 and moved == "north"
     return [int(w) for w in (w1, w2, w3, w4, w5, w6, w7, w8)]
 
 
@@ -140,4 +142,6 @@ def patrol() -> StateMachine:
 
 def before_and_after(system: ProductionSystem, w: Features) -> tuple[str | None, str | None]:
     """Which way the patrol robot's last cell and its next one lie, from its features alone."""
-    return "south" if w[4] else "north" if w[5] else None, system(w)
+    w5, w6 = w[4], w[5]
+    came_from = "south" if w5 else "north" if w6 else None
+    return came_from, system(w)

@@ -13,7 +13,7 @@ SOUNDS = "abcd"
 SONGS = ("abc", "adb")
 SIZE = 450  # of the world, whose edges wrap round
 MALES = SIZE * np.array([[0.25, 0.25], [0.75, 0.25], [0.75, 0.75], [0.25, 0.75]])
-FEMALES = 4
+FEMALES, HIDDEN_UNITS = 4, 8
 STRIDE, TURN, CHANCE_OF_TURNING = 10, np.radians(50), 0.1
 WINDOW = 150  # the steps recorded in full, at the start and at the end
 MAX_STEPS = 1_000_000
@@ -69,20 +69,23 @@ def wander(steps: int, songs: Sequence[str], radius: float, seed: int) -> Meadow
         raise ValueError(f"steps must be from 1 to {MAX_STEPS:,}")
     if not 1 <= len(songs) <= len(MALES) or not all(s and set(s) <= set(SOUNDS) for s in songs):
         raise ValueError(f"give one to {len(MALES)} songs, each made of the sounds {SOUNDS}")
-    rng = np.random.default_rng(seed)
+    positions, headings = _walks(steps, np.random.default_rng(seed))
+    each = [songs[male % len(songs)] for male in range(len(MALES))]
+    sung = np.column_stack([np.resize([SOUNDS.index(s) for s in song], steps) for song in each])
+    gaps = abs(positions[:, :, None] - MALES)  # (steps, females, males, 2)
+    distances = np.linalg.norm(np.minimum(gaps, SIZE - gaps), axis=-1)  # the shorter way round
+    nearest = np.take_along_axis(sung, distances.argmin(axis=-1), axis=1)
+    heard = np.where(distances.min(axis=-1) <= radius, nearest, -1)
+    return Meadow(positions, headings, sung, heard, each, radius)
+
+
+def _walks(steps: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Each female's places and headings: the running totals of her strides and of her turns."""
     start, facing = rng.uniform(0, SIZE, (FEMALES, 2)), rng.uniform(0, 2 * np.pi, FEMALES)
     turning = rng.random((steps, FEMALES)) < CHANCE_OF_TURNING
     headings = facing + np.cumsum(turning * rng.choice([-TURN, TURN], turning.shape), axis=0)
     strides = STRIDE * np.stack([np.cos(headings), np.sin(headings)], axis=-1) * ~turning[..., None]
-    positions = (start + np.cumsum(strides, axis=0)) % SIZE
-
-    each = [songs[male % len(songs)] for male in range(len(MALES))]
-    sung = np.column_stack([np.resize([SOUNDS.index(s) for s in song], steps) for song in each])
-    gaps = abs(positions[:, :, None] - MALES)  # (steps, females, males, 2)
-    distances = np.linalg.norm(np.minimum(gaps, SIZE - gaps), axis=-1)
-    nearest = np.take_along_axis(sung, distances.argmin(axis=-1), axis=1)
-    heard = np.where(distances.min(axis=-1) <= radius, nearest, -1)
-    return Meadow(positions, headings, sung, heard, each, radius)
+    return (start + np.cumsum(strides, axis=0)) % SIZE, headings
 
 
 @dataclass(frozen=True, repr=False)
@@ -139,7 +142,7 @@ def live(
     predictions = np.full((steps, FEMALES, n), np.nan)
     activations = {}
     for female in range(FEMALES):
-        net = network(n, 8, n, rate=0.5, spread=0.25, seed=FEMALES * seed + female)
+        net = network(n, HIDDEN_UNITS, n, rate=0.5, spread=0.25, seed=FEMALES * seed + female)
         listener = wren(net)
         for step, sound in enumerate(world.heard[:, female].tolist()):
             prediction = listener.hear(SOUNDS[sound] if sound >= 0 else None)

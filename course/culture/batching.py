@@ -35,3 +35,8 @@ class Weights:
 def any_one_of(eligible: Any, rng: Generator) -> Any:
     """For each row, the place of a random true entry: the one with the highest lottery ticket."""
     return (eligible + rng.random(eligible.shape)).argmax(axis=1)
+
+
+def picked(table: Any, places: Integers) -> Any:
+    """table[row, places[row]], for each row."""
+    return table[np.arange(len(places)), places]

@@ -6,14 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from course.culture.batching import any_one_of
-from course.culture.body import Integers, other_positions, partners
+from course.culture.batching import any_one_of, picked
+from course.culture.body import Floats, Integers, other_positions, partners
 from course.culture.network import MOVEMENT, SYMMETRY
 
 UNBIASED = 0.5
 STEP = 0.1
 LEAST, MOST = 0.1, 0.9  # at a movement bias of 1, a moving head could never stop again
 NOBODY = -1
+UNSEEN = -np.inf  # stands for the fitness of a neighbour that is out of sight
 SEARCHES = ("first", "best", "one")
 
 
@@ -30,13 +31,14 @@ def invent(action: ArrayLike, biases: ArrayLike, rate: float, rng: Generator) ->
     was in `action`. Shapes (…, 6) and (…, 2) → (…, 6).
     """
     idea = np.array(action)
-    *agents, parts = np.nonzero(rng.random(idea.shape) < rate)  # an entry for each change
-    old, partner = idea[*agents, parts], partners(action)[*agents, parts]
-    m, s = np.asarray(biases)[*agents].T
+    changing = np.nonzero(rng.random(idea.shape) < rate)  # the agent and the part of each change
+    agent = changing[:-1]
+    old, partner = idea[changing], partners(action)[changing]
+    m, s = np.asarray(biases)[agent].T
     one, other = other_positions(old)
     for_one, for_other = appeal(one, partner, m, s), appeal(other, partner, m, s)
     takes_one = rng.random(len(old)) * (for_one + for_other) < for_one
-    idea[*agents, parts] = np.where(takes_one, one, other)
+    idea[changing] = np.where(takes_one, one, other)
     return idea
 
 
@@ -49,6 +51,20 @@ def update_biases(biases: ArrayLike, h_worse: ArrayLike, h_fitter: ArrayLike) ->
     return np.clip(np.asarray(biases, dtype=float) + STEP * trends, LEAST, MOST)
 
 
+def look_around(theirs: Floats, fitter: Any, rng: Generator, search: str) -> Integers:
+    """The neighbour that each agent finds, if it is `fitter`, or else NOBODY. (n, k) → (n,)."""
+    if search == "first":  # the first fitter one in a random order is any fitter one
+        candidates = fitter
+    elif search == "best":
+        candidates = theirs == theirs.max(axis=1, keepdims=True)
+    elif search == "one":
+        candidates = theirs > UNSEEN
+    else:
+        raise ValueError(f"search is one of {', '.join(SEARCHES)}, not {search!r}")
+    found = any_one_of(candidates, rng)
+    return np.where(picked(fitter, found), found, NOBODY)
+
+
 def imitate(mine: ArrayLike, theirs: ArrayLike, rng: Generator, search: str = "first") -> Any:
     """Which neighbour to copy, or NOBODY if the search finds none fitter than the agent.
 
@@ -58,17 +74,9 @@ def imitate(mine: ArrayLike, theirs: ArrayLike, rng: Generator, search: str = "f
     mine: the agent's fitness, shape (…). theirs: its neighbours', shape (…, k), with −∞ for any
     that it cannot see. Returns an index into the k, shape (…).
     """
-    fitter = np.asarray(theirs) > np.asarray(mine)[..., None]
-    behind = fitter.any(axis=-1)  # only these agents search, since no search can help the others
-    theirs, fitter = np.asarray(theirs)[behind], fitter[behind]
-    if search == "first":  # the first fitter one in a random order is any fitter one
-        found = any_one_of(fitter, rng)
-    elif search == "best":
-        found = any_one_of(theirs == theirs.max(axis=1, keepdims=True), rng)
-    elif search == "one":
-        found = any_one_of(theirs > -np.inf, rng)
-    else:
-        raise ValueError(f"search is one of {', '.join(SEARCHES)}, not {search!r}")
+    theirs = np.asarray(theirs)
+    fitter = theirs > np.asarray(mine)[..., None]
+    behind = fitter.any(axis=-1)  # only these agents look, since no search can help the others
     choice = np.full(behind.shape, NOBODY)
-    choice[behind] = np.where(fitter[np.arange(len(found)), found], found, NOBODY)
+    choice[behind] = look_around(theirs[behind], fitter[behind], rng, search)
     return choice if choice.ndim else int(choice)

@@ -1,10 +1,12 @@
 """An agent's network: an autoassociator, which learns to give back the action that it is shown.
 
-x = action / 2            six inputs, each −½, 0 or ½
-h = hidden_nodes(action)  six concepts, on fixed links from the inputs
-u = (x, h)                all that the outputs see
-y = f(W u)                six outputs; W has shape (6, 12)
-W ← W + c (x − y) uᵀ      the delta rule, until y reads the same as x
+    x = action / 2            six inputs, each −½, 0 or ½
+    h = hidden_nodes(action)  six concepts, on fixed links from the inputs
+    u = (x, h)                all that the outputs see
+    y = f(W u)                six outputs; W has shape (6, 12)
+    W ← W + c (x − y) uᵀ      the delta rule, until y reads the same as x
+
+Each agent has a W of its own, and all of them learn at once.
 """
 
 from typing import Any
@@ -46,9 +48,9 @@ def hidden_nodes(action: ArrayLike) -> Floats:
     weighted sum can be high for both (←, →) and (→, ←) and low for (·, ·), their midpoint.
     """
     a = np.asarray(action)
-    counts = np.stack([opposed_pairs(a), moving_parts(a)], axis=-1)
-    totals = np.concatenate([a @ INSTANCES[:SYMMETRY].T, counts], axis=-1)
-    return f(totals / 2)
+    sums = a @ INSTANCES[:SYMMETRY].T  # LEFT, RIGHT, ARM and LEG
+    counts = np.stack([opposed_pairs(a), moving_parts(a)], axis=-1)  # SYMMETRY and MOVEMENT
+    return f(np.concatenate([sums, counts], axis=-1) / 2)
 
 
 def positions(y: Floats) -> Integers:

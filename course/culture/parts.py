@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from course.culture.body import POSITIONS, Floats, Integers
-from course.culture.ideas import NOBODY
+from course.culture.ideas import NOBODY, UNSEEN
 
 type Part = Callable[..., Any]
 
@@ -37,7 +37,7 @@ def each_imitate(plain: Part, mine: Floats, theirs: Floats, rng: Generator) -> I
     """The plain function hears only of neighbours in sight, and is not called if there are none."""
     choices = np.full(len(mine), NOBODY)
     for agent, row in enumerate(theirs):
-        seen = np.flatnonzero(row > -np.inf)
+        seen = np.flatnonzero(row > UNSEEN)
         choice = plain(float(mine[agent]), row[seen].tolist(), rng) if len(seen) else NOBODY
         if np.ndim(choice) or choice not in range(NOBODY, len(seen)):
             raise ValueError(f"imitate must return an index into its list, or −1, not {choice!r}")

@@ -1,4 +1,4 @@
-"""A society of agents who invent and imitate."""
+"""A society of agents who invent and imitate. `Society.turn` is the model: start there."""
 
 from functools import partial
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from course.culture import ideas, network, parts
+from course.culture.batching import picked
 from course.culture.body import PARTS, Floats, Integers, row_of
 from course.culture.needs import landscape
 from course.culture.parts import Part
@@ -50,7 +51,7 @@ class Society:
         creating = some_of_each_run(creators, runs, settings.agents, rng)
         self.inventiveness[creating] = settings.invention
         self.actions = np.zeros((n, len(PARTS)), dtype=np.int8)
-        self.fitness = self.landscape[row_of(self.actions)]
+        self.fitness = self.F(self.actions)
         self.biases = np.full((n, 2), ideas.UNBIASED)
         self.networks = network.Autoassociators(n, rng) if settings.network else None
 
@@ -83,17 +84,20 @@ class Society:
         copied = self.actions[self.models_for(imitators)]
 
         who, idea = np.concatenate([inventors, imitators]), np.concatenate([invented, copied])
-        gain = self.landscape[row_of(idea)] - self.fitness[who]
-        keep = gain > 0 if self.settings.mental_simulation else (idea != self.actions[who]).any(1)
+        gain = self.F(idea) - self.fitness[who]
+        if self.settings.mental_simulation:
+            keep = gain > 0
+        else:  # anything new, however bad
+            keep = (idea != self.actions[who]).any(axis=1)
         if keep.any():
             self.adopt(who[keep], idea[keep], gain[keep])
 
     def models_for(self, who: Integers) -> Integers:
         """Whom each of these agents copies: a neighbour, or else itself."""
         seen = self.world.in_sight(who, self.settings.leak_after(self.iteration), self.rng)
-        theirs = np.where(seen == EMPTY, -np.inf, self.fitness[seen])
+        theirs = np.where(seen == EMPTY, ideas.UNSEEN, self.fitness[seen])
         choice = self.imitate(self.fitness[who], theirs, self.rng)
-        return np.where(choice == ideas.NOBODY, who, seen[np.arange(len(who)), choice])
+        return np.where(choice == ideas.NOBODY, who, picked(seen, choice))
 
     def adopt(self, who: Integers, idea: Integers, gain: Floats) -> None:
         """Note the trend, learn the idea, and enact what the network then gives back."""
@@ -105,10 +109,14 @@ class Society:
             self.biases[who] = self.update_biases(self.biases[who], h_worse, h_fitter)
             idea = self.networks.learn(idea, new, who, self.settings.passes)
         self.actions[who] = idea
-        self.fitness[who] = self.landscape[row_of(idea)]
+        self.fitness[who] = self.F(idea)
+
+    def F(self, actions: Integers) -> Any:
+        """The need's fitness F(a) of each action, from a table of all 729. Shape (n, 6) → (n,)."""
+        return self.landscape[row_of(actions)]
 
     def mean_fitness(self) -> Any:
-        """Shape (runs,)."""
+        """The mean fitness of the actions that are being enacted. Shape (runs,)."""
         return self.fitness.reshape(self.runs, -1).mean(axis=1)
 
     def diversity(self) -> Any:

@@ -35,9 +35,15 @@ def sheet(size: int) -> Array:
 
 
 def pattern_of(cppn: Genome) -> Pattern:
-    """The CPPN as a function of a link's two ends. It is also told the step between them."""
+    """w = CPPN(x1, y1, x2, y2), for many links at once."""
     network = Network(cppn, np.float32)
-    return lambda x1, y1, x2, y2: network(np.array([x1, y1, x2, y2, x2 - x1, y2 - y1]).T).T[0]
+
+    def pattern(x1: Array, y1: Array, x2: Array, y2: Array) -> Array:
+        dx, dy = x2 - x1, y2 - y1
+        [w] = network(np.array([x1, y1, x2, y2, dx, dy]).T).T  # it takes and gives a row a link
+        return np.asarray(w)
+
+    return pattern
 
 
 def query(pattern: Pattern, sources: Array, targets: Array) -> Array:
@@ -45,7 +51,7 @@ def query(pattern: Pattern, sources: Array, targets: Array) -> Array:
 
     A value within ±0.2 means no link. The rest, up to ±1, is stretched to run from 0 to ±3.
     """
-    x1, y1 = np.tile(sources.T, len(targets))
+    x1, y1 = np.tile(sources.T, len(targets))  # every source, paired with every target
     x2, y2 = np.repeat(targets.T, len(sources), axis=1)
     v = pattern(x1, y1, x2, y2).reshape(len(targets), len(sources))
     strength = (abs(v).clip(CUTOFF, 1) - CUTOFF) / (1 - CUTOFF)

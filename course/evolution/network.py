@@ -37,8 +37,9 @@ class Networks:
         a, nodes = self.a, self.packing
         a[nodes.inputs] = x.swapaxes(-1, -2)
         seen = a.copy() if self.recurrent else a
-        for f, j, i, w in nodes.groups:
-            a[j] = f(weighted_sums(w, seen.take(i, axis=0)))  # aⱼ = fⱼ(Σᵢ wᵢⱼ aᵢ)
+        for f, j, i, w in nodes.groups:  # nodes j that are ready together, and their sources i
+            a_i = seen.take(i, axis=0)
+            a[j] = f(weighted_sums(w, a_i))  # aⱼ = fⱼ(Σᵢ wᵢⱼ aᵢ)
         return a.take(nodes.outputs, axis=0).swapaxes(1, 2)
 
     def reset(self, cases: int = 0) -> None:
@@ -51,7 +52,7 @@ class Networks:
 
 
 def weighted_sums(w: Array, a: Array) -> Any:
-    """Σᵢ wᵢⱼ aᵢ, for each node j and each case s. Shapes (K, G) and (K, G, S) → (G, S)."""
+    """Σᵢ wᵢⱼ aᵢ, for G nodes j of K sources i, on S cases. Shapes (K, G), (K, G, S) → (G, S)."""
     return np.einsum("ij,ijs->js", w, a)
 
 

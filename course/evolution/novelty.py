@@ -28,12 +28,12 @@ MAZE_SETTINGS = NEATSettings(
 
 
 def novelty(behaviours: Array, archive: Array, k: int) -> Array:
-    """ρ(x) = the mean distance from x to its k nearest neighbours, living or archived.
+    """ρ(x) = (1/k) Σᵢ ‖x − μᵢ‖, over the k nearest other behaviours μᵢ, living or archived.
 
     behaviours: shape (P, D). archive: shape (A, D). Returns shape (P,).
     """
-    everyone = np.concatenate([behaviours, archive])
-    distances = np.linalg.norm(behaviours[:, None] - everyone, axis=-1)  # shape (P, P + A)
+    x, μ = behaviours[:, None], np.concatenate([behaviours, archive])
+    distances = np.linalg.norm(x - μ, axis=-1)  # from each x to every μ; shape (P, P + A)
     nearest = np.sort(distances, axis=1)[:, 1 : k + 1]  # the first is x itself
     return np.asarray(nearest.mean(axis=1))
 

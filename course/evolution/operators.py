@@ -6,6 +6,7 @@ from random import Random
 
 from course.evolution.genome import Links
 
+WEIGHT = 2  # its place in a gene
 REPLACE = 0.1  # the chance that a mutating weight is replaced, not nudged
 STAY_DISABLED = 0.75  # the chance that a gene is off in a child, if it is off in either parent
 
@@ -66,7 +67,8 @@ def distance(a: Links, b: Links, c1: float, c2: float, c3: float) -> float:
     for number, gene in a.items():
         if number in b:
             matching += 1
-            difference += abs(gene[2] - b[number][2])
+            difference += abs(gene[WEIGHT] - b[number][WEIGHT])
+    W = difference / matching if matching else 0
     E = D = 0
     if matching < len(a) or matching < len(b):
         last_shared = min(max(a), max(b)) if a and b else -1
@@ -75,7 +77,7 @@ def distance(a: Links, b: Links, c1: float, c2: float, c3: float) -> float:
                 E += 1
             else:
                 D += 1
-    return c1 * E + c2 * D + c3 * (difference / matching if matching else 0)
+    return c1 * E + c2 * D + c3 * W
 
 
 def shares(scores: list[list[float]]) -> list[float]:

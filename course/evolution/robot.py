@@ -37,7 +37,7 @@ def drive(maze: WallMaze, brains: Brains, count: int) -> Points:
     path, stopped = [p], p == goal
     for _ in range(maze.steps):
         y = np.reshape(brains(sense(walls, goal, p, facing)[:, None]), (count, 2))
-        motion = (motion + y - 0.5).clip(-LIMIT, LIMIT)
+        motion = (motion + y - 0.5).clip(-LIMIT, LIMIT)  # the first two equations at once
         turn, speed = motion.T
         θ = θ + turn
         facing = np.exp(1j * np.radians(θ))
@@ -54,5 +54,6 @@ def sense(walls: Walls, goal: complex, p: Points, facing: Points) -> Array:
     ahead, behind = walls.ranges(p, LINES * facing, RANGE)
     rangefinders = np.concatenate([ahead, behind[[0, 2]]]) / RANGE
     bearing = np.angle((goal - p) / facing)  # of the goal, from the way that the robot faces
-    compass = np.rint(bearing / (np.pi / 2)).astype(int) % 4 == np.arange(4)[:, None]
+    quarter = np.rint(bearing / (np.pi / 2)).astype(int) % 4  # ahead, right, behind or left
+    compass = quarter == np.arange(4)[:, None]
     return np.concatenate([rangefinders, compass]).T

@@ -11,7 +11,7 @@ from course.networks.activations import HIDDEN, OUTPUT, Array
 
 
 class MLP:
-    """Layers of units, each fed by the layer before: a[l + 1] = f(a[l] @ W[l] + b[l]).
+    """Layers of units, each fed by the layer before: z = a[l] @ W[l] + b[l]; a[l + 1] = f(z).
 
     `sizes` counts the units in each layer, inputs first. W[l] has shape (sizes[l], sizes[l + 1]).
     Weights start within ±`spread`, which by default suits each layer's size. An input has shape
@@ -55,45 +55,46 @@ class MLP:
         if a[0].shape[-1:] != (self.sizes[0],):
             raise ValueError(f"this network has {self.sizes[0]} inputs, but got shape {a[0].shape}")
         for W, b, function in zip(self.weights, self.biases, self.functions, strict=True):
-            a.append(function.f(a[-1] @ W + b))
+            z = a[-1] @ W + b
+            a.append(function.f(z))
         self.activations = a
         return a
 
     def backward(self, a: list[Array], d: ArrayLike) -> tuple[list[Array], list[Array]]:
         """The gradients of `loss` for the weights and the biases, given a forward pass.
 
-        δ is the gradient for a layer's weighted sums. At the output it is (y − d) f′. From there
-        it flows back through the same weights that the signal came by: δ ← (δ @ Wᵀ) f′.
+        δ = ∂E/∂z for one layer at a time, from the output back. `slope` gives f′(z) from a = f(z).
         """
         a = [layer.reshape(-1, layer.shape[-1]) for layer in a]  # one example is a batch of one
-        error = (a[-1] - np.reshape(d, a[-1].shape)) / len(a[-1])
+        y, W, f = a[-1], self.weights, self.functions
+        d = np.reshape(d, y.shape)
+        δ = (y - d) / len(y) * f[-1].slope(y)  # 1. an output unit: δ = (y − d) f′(z)
         dW: list[Array] = []
         db: list[Array] = []
-        for layer in reversed(range(len(self.weights))):
-            δ = error * self.functions[layer].slope(a[layer + 1])
-            dW.insert(0, a[layer].T.dot(δ))
-            db.insert(0, δ.sum(axis=0))
-            if layer > 0:
-                error = δ.dot(self.weights[layer].T)
+        for layer in reversed(range(len(W))):
+            dW.insert(0, a[layer].T.dot(δ))  # 3. a weight: ∂E/∂W = a δ
+            db.insert(0, δ.sum(axis=0))  # and a bias: ∂E/∂b = δ
+            if layer > 0:  # 2. a hidden unit: δ = f′(z) Σ W δ
+                δ = f[layer - 1].slope(a[layer]) * δ.dot(W[layer].T)
         return dW, db
 
     def learn(self, a: list[Array], d: ArrayLike) -> None:
-        """One step downhill from a forward pass: v ← momentum v − rate gradient; w ← w + v."""
+        """One step downhill from a forward pass: v ← momentum v − c ∂E/∂w, then w ← w + v."""
         dW, db = self.backward(a, d)
-        parameters = self.weights + self.biases
+        parameters, c = self.weights + self.biases, self.rate
         for w, v, gradient in zip(parameters, self.velocities, dW + db, strict=True):
             if self.momentum:
                 v *= self.momentum
-                v -= self.rate * gradient
+                v -= c * gradient
                 w += v
-            else:
-                w -= self.rate * gradient
+            else:  # the same step, with no v to keep
+                w -= c * gradient
 
     def train(self, X: ArrayLike, D: ArrayLike, epochs: int, batch: int = 1) -> Iterator[int]:
         """Learn from batches, and yield each epoch's number. `batch=1` is online learning.
 
-        An MLP shuffles the examples. An SRN takes them in order, as one sequence.
-        Nothing happens until you loop over it, so you can watch, or stop early.
+        D holds the targets d for each row of X. An MLP shuffles the examples, and an SRN takes them
+        in order. Nothing happens until you loop over it, so you can watch, or stop early.
         """
         X, D = np.asarray(X, dtype=float), np.asarray(D, dtype=float)
         if D.size != len(X) * self.sizes[-1] or len(D) != len(X) or batch < 1:

@@ -24,9 +24,9 @@ def error_correction(w: Vector, x: Vector, d: int, c: float = 1.0) -> Vector:
 
 
 def widrow_hoff(w: Vector, x: Vector, d: int, c: float = 1.0) -> Vector:
-    """w ← w + c (t − f) x, where f = w·x has no threshold, and the target t is −1 or +1."""
-    t, f = 2 * d - 1, float(w @ x)
-    return w + c * (t - f) * x
+    """w ← w + c (t − s) x, where the sum s = w·x aims at a target t of −1 or +1."""
+    t, s = 2 * d - 1, float(w @ x)
+    return w + c * (t - s) * x
 
 
 def generalised_delta(w: Vector, x: Vector, d: int, c: float = 1.0) -> Vector:

@@ -10,10 +10,11 @@ from course.networks.mlp import MLP
 
 
 class SRN(MLP):
-    """h(t) = f([x(t), h(t − 1)] @ W + b). The units that hold h(t − 1) are the context.
+    """h(t) = f([x(t), h(t − 1)] @ W + b), and y(t) = f(h(t) @ V + c).
 
-    To backpropagation they are just more inputs: no error flows back through time. `train`, `fit`,
-    `loss` and `accuracy` are the MLP's, and read the rows of X as one sequence.
+    That is an MLP's forward pass, with the weights [W, V] and the biases [b, c]. The context holds
+    h(t − 1). To backpropagation it is just more input: no error flows back through time. `train`,
+    `fit`, `loss` and `accuracy` are the MLP's, and read the rows of X as one sequence.
     """
 
     def __init__(self, n_inputs: int, n_hidden: int, n_outputs: int, **options: Any) -> None:
@@ -23,11 +24,12 @@ class SRN(MLP):
 
     def step(self, x: ArrayLike, target: ArrayLike | None = None) -> Array:
         """One trial: respond to x, learn if there is a target, and copy hidden to context."""
-        a = self.forward(np.concatenate([x, self.context]))
+        a = self.forward(np.concatenate([x, self.context]))  # from [x(t), h(t − 1)]
+        _, h, y = a
         if target is not None:
             self.learn(a, target)
-        self.context = a[1]
-        return a[-1]
+        self.context = h
+        return y
 
     def clear(self) -> None:
         """Forget the sequence so far, but not the weights."""

@@ -51,7 +51,7 @@ class TLU:
         >>> TLU([1, 1], threshold=2).folded().tolist()
         [-2.0, 1.0, 1.0]
         """
-        return np.concatenate([[0 - self.threshold], self.weights])
+        return np.concatenate([[0 - self.threshold], self.weights])  # 0 − θ is never −0.0
 
     def __repr__(self) -> str:
         weights = ", ".join(f"{w:.12g}" for w in self.weights)

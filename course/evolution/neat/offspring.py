@@ -21,8 +21,11 @@ class Nursery:
         self.ancestor, self.settings, self.rng = ancestor, settings, rng
         self.use = settings.operators
         known = {(a, b): number for number, (a, b, _, _) in ancestor.links.items()}
-        self.innovation = defaultdict(count(max(ancestor.links, default=-1) + 1).__next__, known)
-        self.node_in: dict[int, int] = defaultdict(count(max(ancestor.functions) + 1).__next__)
+        new_links = count(max(ancestor.links, default=-1) + 1)
+        new_nodes = count(max(ancestor.functions) + 1)
+        # Looking up a link, or the node that splits one, gives it the next number if it has none.
+        self.innovation = defaultdict(new_links.__next__, known)
+        self.node_in: dict[int, int] = defaultdict(new_nodes.__next__)
 
     def founder(self) -> Genome:
         """The ancestor, with its weights shaken."""

@@ -1,4 +1,8 @@
-"""NEAT (Stanley and Miikkulainen 2002): evolves a network's weights and its wiring together."""
+"""NEAT (Stanley and Miikkulainen 2002): evolves a network's weights and its wiring together.
+
+`generations` is the loop. Crossover, the distance δ and fitness sharing are functions in
+`course.evolution.operators`, which `species` and `offspring` apply to a whole population.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -59,7 +63,7 @@ def generations(task: Task, settings: NEATSettings, seed: int) -> Iterator[Gener
         scores, solved = np.asarray(values, dtype=float), np.asarray(solved, dtype=bool)
         if scores.shape != (len(population.genomes),) or not np.isfinite(scores).all():
             raise ValueError("the fitness of each network must be one finite number")
-        top = np.lexsort((scores, solved))[-1]
+        top = np.lexsort((scores, solved))[-1]  # sorted by `solved`, and then by score
         champion, best, mean = population.genomes[top], float(scores[top]), float(scores.mean())
         sizes = {species.name: len(species.members) for species in population.species}
         yield Generation(champion, best, mean, bool(solved[top]), sizes, evaluations, notes)
