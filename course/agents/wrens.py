@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.networks.activations import Array
+from course.arrays import Array
 from course.networks.srn import SRN
 
 SOUNDS = "abcd"

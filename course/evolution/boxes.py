@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.evolution.genome import Array, Genome
+from course.arrays import Array
+from course.evolution.genome import Genome
 from course.evolution.hyperneat import INPUTS, OUTPUTS, Query, pattern_of, query, sheet
 from course.evolution.neat.search import Scores, Task
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-type Array = NDArray[np.float64]
+from course.arrays import Array
+
 type Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
 type Links = dict[int, Gene]  # each gene under its innovation number
 type Wiring = tuple[tuple[int, int], ...]  # each link's source and target

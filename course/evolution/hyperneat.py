@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.genome import Array, Genome, minimal
+from course.arrays import Array
+from course.evolution.genome import Genome, minimal
 from course.evolution.neat.search import Task
 from course.evolution.neat.settings import CPPN_FUNCTIONS, NEATSettings
 from course.evolution.network import Network

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from course.evolution.genome import Array
+from course.arrays import Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course.arrays import Array
 from course.evolution.batching.packing import Packing
-from course.evolution.genome import Array, Genome
+from course.evolution.genome import Genome
 
 
 class Networks:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.genome import Array, Genome
+from course.arrays import Array
+from course.evolution.genome import Genome
 from course.evolution.maze import WallMaze
 from course.evolution.neat.search import Scores, Task
 from course.evolution.neat.settings import NEATSettings

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from course.evolution.genome import Array, Genome, wire
+from course.arrays import Array
+from course.evolution.genome import Genome, wire
 from course.evolution.network import Network
 
 type Pixels = NDArray[np.uint8]

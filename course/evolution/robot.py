@@ -14,8 +14,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course.arrays import Array
 from course.evolution.batching.walls import Points, Walls
-from course.evolution.genome import Array
 from course.evolution.maze import WallMaze
 
 type Brains = Callable[[Array], ArrayLike]  # senses, shape (P, 1, 10) → outputs, (P, 1, 2)

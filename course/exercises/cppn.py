@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from autograder.checks import Checks, Handle, Wrong, form_hint, require_callable
 from autograder.checks.function import Case
+from course.arrays import Array
 from course.evolution import network, operators, pictures
-from course.evolution.genome import Array, Links
+from course.evolution.genome import Links
 from course.evolution.operators import split_link
 from course.exercises.genes import CRASHES, children, some_links, weight
 

@@ -11,8 +11,9 @@ from numpy.random import Generator
 
 from autograder.checks import Checks, Wrong, expect, form_hint
 from autograder.checks.function import Case
+from course.arrays import Array
 from course.networks import activations, mlp
-from course.networks.activations import Array, sigmoid, softmax
+from course.networks.activations import sigmoid, softmax
 
 check = Checks(open=True)
 

@@ -7,8 +7,9 @@ from numpy.random import Generator
 
 from autograder.checks import Checks, Handle, Wrong
 from autograder.checks.function import Case
+from course.arrays import Array
 from course.evolution import novelty, operators
-from course.evolution.genome import Array, Links
+from course.evolution.genome import Links
 from course.evolution.hyperneat import query
 from course.evolution.operators import distance, makes_cycle, shares
 from course.exercises.genes import CRASHES, children, some_links, weight

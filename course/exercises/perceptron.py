@@ -13,8 +13,9 @@ from numpy.random import Generator
 from autograder.checks import Checks, Handle, Wrong, drive, require_callable
 from autograder.checks.compare import expect, form_hint, same
 from autograder.checks.function import Case, FunctionExercise
+from course.arrays import Array
 from course.networks import all_inputs, augment, perceptron
-from course.networks.activations import Array, sigmoid
+from course.networks.activations import sigmoid
 from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
 
 check = Checks(open=True)

@@ -13,8 +13,8 @@ from autograder.checks.function import Case
 from autograder.checks.outcome import brief
 from course.agents import wrens
 from course.agents.wrens import SOUNDS, one_hot, rms_error
+from course.arrays import Array
 from course.networks import MLP, srn
-from course.networks.activations import Array
 
 check = Checks(open=True)
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from course.arrays import Array
 from course.experiments.results import Row, spread, verdict
 from course.networks import SRN, sequences
-from course.networks.activations import Array
 from course.networks.clustering import Tree, cluster
 
 PAPER = "Elman 1990"

@@ -7,9 +7,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-type Array = NDArray[Any]
+from course.arrays import Array
 
 
 def sigmoid(z: Any) -> Any:

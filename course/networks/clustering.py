@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.networks.activations import Array
+from course.arrays import Array
 
 
 class Tree(NamedTuple):

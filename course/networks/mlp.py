@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.networks.activations import HIDDEN, OUTPUT, Array
+from course.arrays import Array
+from course.networks.activations import HIDDEN, OUTPUT
 
 
 class MLP:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.networks.activations import Array
+from course.arrays import Array
 from course.networks.logic.boolean import all_inputs
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from course.networks.activations import Array
+from course.arrays import Array
 
 
 class Stream(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.networks.activations import Array
+from course.arrays import Array
 from course.networks.mlp import MLP
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.networks.activations import Array
+from course.arrays import Array
 from course.networks.mlp import MLP
 from course.views.drawing.chart import Chart, example, link, shade
 from course.views.drawing.replay import Frame, Replay

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course.arrays import Array
 from course.evolution import Run, WallMaze
-from course.evolution.genome import Array
 from course.views.drawing.replay import Frame, Replay
 from course.views.drawing.shapes import Circle, Line, Shape, Text, path
 from course.views.drawing.style import GREEN, INK, POSITIVE, WHITE, WRONG

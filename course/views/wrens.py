@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from course.agents.wrens import FEMALES, MALES, SIZE, SOUNDS, WINDOW, Life, one_hot
-from course.networks.activations import Array
+from course.arrays import Array
 from course.views.drawing.chart import Chart, unit
 from course.views.drawing.picture import Picture, label
 from course.views.drawing.replay import Frame, Replay

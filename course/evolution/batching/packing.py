@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from course.evolution.genome import BIAS, FUNCTIONS, Array, Genome
+from course.arrays import Array
+from course.evolution.genome import BIAS, FUNCTIONS, Genome
 
 type Rows = NDArray[np.intp]
 

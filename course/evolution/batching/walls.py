@@ -7,7 +7,7 @@ in its imaginary.
 import numpy as np
 from numpy.typing import NDArray
 
-from course.evolution.genome import Array
+from course.arrays import Array
 
 type Points = NDArray[np.complex128]
 

@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.genome import Array, Genome
+from course.arrays import Array
+from course.evolution.genome import Genome
 from course.evolution.network import Network, Networks
 
 MAX_NUMBERS = 4096  # the most input numbers that a cohort remembers, which bounds its memory

@@ -6,7 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from course.evolution.genome import Array, Genome
+from course.arrays import Array
+from course.evolution.genome import Genome
 from course.evolution.neat.offspring import Nursery
 
 LARGE = 5  # the champion of a species with more members than this is copied unchanged
