@@ -37,7 +37,7 @@ def connected(start: Cell, offsets: Iterable[Cell], belongs: Callable[[Cell], bo
 
 @dataclass(frozen=True, repr=False)
 class Maze:
-    """Everything outside the width and height counts as wall."""
+    """A grid of walls and dots, with a start. Everything outside it counts as wall."""
 
     width: int
     height: int
@@ -56,6 +56,7 @@ class Maze:
         return cls(*read_grid(path))
 
     def is_free(self, cell: Cell) -> bool:
+        """Whether the cell is inside the maze, and is not a wall."""
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height and cell not in self.walls
 
     def sense(self, cell: Cell, sensors: Iterable[int] = SENSORS) -> Percept:

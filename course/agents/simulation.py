@@ -20,7 +20,7 @@ class Decision:
 
 
 class Robot:
-    """A plain function from eight sensor values to an action can stand in for one of these."""
+    """What every robot has. A plain function from eight sensors to a move can stand in for one."""
 
     sensors: Sequence[int] = tuple(SENSORS)
     rules: Sequence[str] = ()
@@ -52,10 +52,12 @@ class Trip:
 
     @property
     def cells(self) -> list[Cell]:
+        """The path, from the start to the cell where the robot ended."""
         return [*(step.cell for step in self.steps), self.end]
 
     @property
     def dots_left(self) -> int:
+        """How many dots the robot never reached."""
         return len(self.maze.dots.difference(self.cells))
 
     def __repr__(self) -> str:
@@ -66,7 +68,7 @@ class Trip:
 def simulate(
     maze: Maze, robot: Robot | Callable[[Percept], str], max_steps: int | None = None
 ) -> Trip:
-    """Until the dots are gone, or the robot is back in the same cell with the same memory."""
+    """Run a robot until the dots are gone, or it is back in the same cell with the same memory."""
     known = robot if isinstance(robot, Robot) else Robot()
     limit = 8 * len(maze.reachable) if max_steps is None else max_steps
     cell, dots = maze.start, set(maze.dots)

@@ -104,6 +104,7 @@ class Life:
 
     @property
     def trials(self) -> list[int]:
+        """How many predictions each female made."""
         return [int(count) for count in np.isfinite(self.errors).sum(axis=0)]
 
     def visits(self, female: int) -> list[range]:

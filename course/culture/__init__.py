@@ -1,4 +1,4 @@
-"""EVOC: a society of neural agents that invent and imitate, in the order that we teach it.
+"""EVOC: a society of neural agents that invent and imitate.
 
 A reconstruction of Gabora's model (1995, 2008). docs/models.md says which rules are whose.
 """

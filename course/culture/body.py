@@ -13,10 +13,12 @@ type Integers = NDArray[np.signedinteger[Any]]
 type Floats = NDArray[np.float64]
 
 PARTS = ("left arm", "right arm", "left leg", "right leg", "head", "hips")
+"""The body's parts, in the order in which an action lists their positions."""
 LEFT_ARM, RIGHT_ARM, LEFT_LEG, RIGHT_LEG, HEAD, HIPS = range(6)
 POSITIONS = (-1, 0, 1)
 
 ACTIONS = np.array(list(product(POSITIONS, repeat=len(PARTS))), dtype=np.int8)
+"""All 729 actions, one in each row. Shape (729, 6)."""
 ACTIONS.flags.writeable = False
 
 

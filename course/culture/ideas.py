@@ -51,7 +51,7 @@ def update_biases(biases: ArrayLike, h_worse: ArrayLike, h_fitter: ArrayLike) ->
     return np.clip(np.asarray(biases, dtype=float) + STEP * trends, LEAST, MOST)
 
 
-def look_around(theirs: Floats, fitter: Any, rng: Generator, search: str) -> Integers:
+def look_around(theirs: Floats, fitter: Any, rng: Generator, search: str) -> Any:
     """The neighbour that each agent finds, if it is `fitter`, or else NOBODY. (n, k) → (n,)."""
     if search == "first":  # the first fitter one in a random order is any fitter one
         candidates = fitter

@@ -19,6 +19,7 @@ from course.culture.batching import Weights
 from course.culture.body import PARTS, Floats, Integers, moving_parts, opposed_pairs
 
 NODES = ("LEFT", "RIGHT", "ARM", "LEG", "SYMMETRY", "MOVEMENT")
+"""The hidden nodes, in the order in which `hidden_nodes` gives them."""
 SYMMETRY, MOVEMENT = 4, 5
 INSTANCES = np.array(  # a row for each node and a column for each part: 1 where they are linked
     [

@@ -65,15 +65,18 @@ class History:
     def blank(
         cls, labels: dict[str, Any], settings: SocietySettings, runs: int, iterations: int
     ) -> History:
+        """A history of zeros, for `record` to fill in."""
         shape = runs, iterations + 1
         return cls(labels, settings, np.zeros(shape), np.zeros(shape, dtype=int))
 
     def record(self, society: Society, first_run: int = 0) -> None:
+        """Note the society's present iteration, in the rows from `first_run` on."""
         now = slice(first_run, first_run + society.runs), society.iteration
         self.mean_fitness[now], self.diversity[now] = society.mean_fitness(), society.diversity()
 
     @property
     def name(self) -> str:
+        """The settings that were varied, as a legend shows them."""
         shown = {k: f"{v:g}" if isinstance(v, float) else v for k, v in self.labels.items()}
         return ", ".join(f"{name}={label}" for name, label in shown.items()) or "the society"
 

@@ -44,9 +44,11 @@ class SocietySettings:
 
     @property
     def agents(self) -> int:
+        """How many agents live in one run of the society."""
         return round(float(self.density) * int(self.size) ** 2)
 
     def leak_after(self, iterations: int) -> float:
+        """The chance of seeing across a border, once it has eroded for so long."""
         return min(self.leak + self.erosion * iterations, 1)
 
 

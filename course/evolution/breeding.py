@@ -64,6 +64,7 @@ class Breeding:
 
     @property
     def litter(self) -> list[Individual]:
+        """The pictures on show now, each with its `genome` and its `parent`."""
         return self.history[-1]
 
     def breed(self, chosen: Iterable[int]) -> None:

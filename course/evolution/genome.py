@@ -53,10 +53,12 @@ class Genome:
 
     @property
     def output_nodes(self) -> range:
+        """The numbers of the outputs, in the order of their names."""
         return range(1 + len(self.inputs), 1 + len(self.inputs) + len(self.outputs))
 
     @property
     def hidden(self) -> list[int]:
+        """The numbers of the nodes that are computed, but are not outputs."""
         return [node for node in self.functions if node not in self.output_nodes]
 
     @property

@@ -27,6 +27,7 @@ HYPERNEAT_SETTINGS = NEATSettings(
     threshold=3,
     species=8,
 )
+"""For evolving a substrate's CPPN, whose nodes may take any of a CPPN's functions."""
 
 
 def sheet(size: int) -> Array:

@@ -28,6 +28,7 @@ class WallMaze:
 
     @classmethod
     def parse(cls, text: str) -> WallMaze:
+        """From the text of such a file."""
         from course.files.floor_plans import parse_floor_plan
 
         return cls(*parse_floor_plan(text))
@@ -40,10 +41,10 @@ def _room(w: int, h: int, inside: list[tuple[int, int, int, int]]) -> Array:
     return np.array([(0, 0, w, 0), (w, 0, w, h), (w, h, 0, h), (0, h, 0, 0), *inside], dtype=float)
 
 
-# In each of our mazes, heading for the goal leads into a dead end.
 CUP = [(45, 45, 155, 45), (45, 45, 45, 115), (155, 45, 155, 115)]
 HOOK = [(0, 45, 150, 45), (55, 45, 55, 150), (105, 100, 105, 200), (105, 100, 165, 130)]
 MAZES = {
     "cup": WallMaze(_room(200, 160, CUP), start=(100, 90), goal=(100, 20), heading=270, steps=150),
     "hook": WallMaze(_room(200, 200, HOOK), start=(28, 120), goal=(25, 22), heading=270, steps=300),
 }
+"""Our mazes, by name. In each, heading for the goal leads into a dead end."""

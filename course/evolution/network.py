@@ -70,9 +70,11 @@ class Network:
 
     @cached_property
     def batch(self) -> Networks:
+        """This genome as a population of one, which does the computing."""
         return Networks([self.genome], self.dtype)
 
     def __call__(self, inputs: ArrayLike) -> Array:
+        """The outputs for one case or many. A recurrent network also moves on by one step."""
         x, n = np.asarray(inputs, dtype=float), len(self.genome.inputs)
         if x.shape[-1:] != (n,):
             raise ValueError(f"this network has {n} inputs, but was given shape {x.shape}")

@@ -15,7 +15,6 @@ from course.evolution.neat.settings import NEATSettings
 from course.evolution.network import Networks
 from course.evolution.robot import ARRIVED, MOTORS, SENSES, drive
 
-# Both searches use these. No species may stagnate, since novelty falls as the maze fills up.
 MAZE_SETTINGS = NEATSettings(
     population=250,
     add_link=0.1,
@@ -26,6 +25,7 @@ MAZE_SETTINGS = NEATSettings(
     species=10,
     stagnation=math.inf,
 )
+"""For both searches of a maze. No species may stagnate, since novelty falls as the maze fills."""
 
 
 def novelty(behaviours: Array, archive: Array, k: int) -> Array:
@@ -52,6 +52,7 @@ class Novelty:
         self.archive: list[Array] = []
 
     def __call__(self, behaviours: Array) -> Array:
+        """ρ for each behaviour; the `keep` highest join the archive. Shape (P, D) → (P,)."""
         archive = np.reshape(self.archive, (-1, behaviours.shape[1]))
         ρ = np.asarray(self.measure(behaviours, archive, self.k), dtype=float)
         self.archive += list(behaviours[np.argsort(-ρ, kind="stable")[: self.keep]])

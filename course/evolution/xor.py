@@ -17,3 +17,4 @@ def score(genomes: list[Genome]) -> Scores:
 
 
 XOR = Task(["x1", "x2"], ["f"], score)
+"""The task of computing exclusive or. The fitness is (4 − Σ|error|)², so 16 is perfect."""

@@ -59,7 +59,7 @@ grid.mistake(
 # 2. Composing a pattern
 
 
-def wallpaper(x: Array, y: Array, period: float) -> Array:
+def wallpaper(x: Array, y: Array, period: float) -> Any:
     return x * x + np.sin(2 * np.pi * y / period)
 
 

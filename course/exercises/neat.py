@@ -1,6 +1,7 @@
 """The checks for assignment 07-neat."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -253,7 +254,7 @@ sharing.mistake(
 # 5. The substrate query
 
 
-def plane(w: list[float], x1: Array, y1: Array, x2: Array, y2: Array) -> Array:
+def plane(w: list[float], x1: Array, y1: Array, x2: Array, y2: Array) -> Any:
     return w[0] * x1 + w[1] * y1 + w[2] * x2 + w[3] * y2
 
 

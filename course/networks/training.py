@@ -29,6 +29,7 @@ class Training:
 
     @property
     def converged(self) -> bool:
+        """Whether the unit ended with every example right."""
         return self.outcome == "converged"
 
     def __repr__(self) -> str:

@@ -15,14 +15,16 @@ from tqdm import tqdm
 from autograder.errors import Refusal
 from autograder.prose import MATHS_STYLE
 from course import workspace
+from course.site import reference
 from course.site.gallery import EXHIBITS
 from course.site.lecture import CODE_STYLE, Lecture, files_named
 
 MARK = "neural-agents-course"  # in the front page, so that we know a site of our own
 MAX_JOBS = 8
-PARTS = ("lectures", "assignments", "demos")
+PARTS = ("lectures", "assignments", "demos", "reference")
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__name__), autoescape=True)
 TEMPLATES.globals |= {"mark": MARK, "code_style": CODE_STYLE, "maths_style": Markup(MATHS_STYLE)}
+TEMPLATES.filters |= {"code_html": reference.code_html, "doc_html": reference.doc_html}
 
 
 def build(folder: Path, notebooks: Path) -> Path:
@@ -67,8 +69,8 @@ def _run_everything(lectures: list[Lecture], demos: Path) -> None:
 
 def _write_pages(lectures: list[Lecture], site: Path) -> None:
     def write(name: str, template: str, **facts: object) -> None:
-        page = TEMPLATES.get_template(template).render(exhibits=EXHIBITS, **facts)
-        (site / name).write_text(page, encoding="utf-8")
+        html = TEMPLATES.get_template(template).render(exhibits=EXHIBITS, **facts)
+        (site / name).write_text(html, encoding="utf-8")
 
     assignments = {file.stem: file for file in workspace.originals()}
     for before, lecture, after in zip(
@@ -81,7 +83,10 @@ def _write_pages(lectures: list[Lecture], site: Path) -> None:
         nbformat.write(lecture.download, site / "lectures" / lecture.file.name)
         if lecture.name in assignments:
             shutil.copy(assignments[lecture.name], site / "assignments")
-    write("index.html", "index.html", lectures=lectures, assignments=assignments)
+    pages = reference.pages()
+    for page in pages:
+        write(f"reference/{page.package}.html", "reference.html", page=page)
+    write("index.html", "index.html", lectures=lectures, assignments=assignments, pages=pages)
 
 
 def _copy_files(lecture: Lecture, names: set[str], folder: Path) -> None:

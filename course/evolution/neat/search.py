@@ -85,6 +85,7 @@ class Run:
 
     @property
     def network(self) -> Network:
+        """The champion, as a function that you can call."""
         return Network(self.champion)
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""Something to play with in each lecture. Unit 6 has `course.views.live.breeder`."""
+"""The playgrounds: something to play with in each lecture. Unit 6 has `breeder.Breeder`."""
 
 from course.views.live.mlp import MLPPlayground
 from course.views.live.neat import NEATPlayground
