@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,10 +41,9 @@ def pattern_of(cppn: Genome) -> Pattern:
     """w = CPPN(x1, y1, x2, y2), for many links at once."""
     network = Network(cppn, np.float32)
 
-    def pattern(x1: Array, y1: Array, x2: Array, y2: Array) -> Array:
-        dx, dy = x2 - x1, y2 - y1
-        [w] = network(np.array([x1, y1, x2, y2, dx, dy]).T).T  # it takes and gives a row a link
-        return np.asarray(w)
+    def pattern(x1: Array, y1: Array, x2: Array, y2: Array) -> Any:
+        inputs = np.array([x1, y1, x2, y2, x2 - x1, y2 - y1])  # the last two are dx and dy
+        return network(inputs.T).T[0]  # the network takes a row for each link, and has one output
 
     return pattern
 
