@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-type Array = NDArray[np.float64]
+from course.arrays import Array
+
 type Gene = tuple[int, int, float, bool]  # source, target, weight, enabled
 type Links = dict[int, Gene]  # each gene under its innovation number
 type Wiring = tuple[tuple[int, int], ...]  # each link's source and target
@@ -53,10 +53,12 @@ class Genome:
 
     @property
     def output_nodes(self) -> range:
+        """The numbers of the outputs, in the order of their names."""
         return range(1 + len(self.inputs), 1 + len(self.inputs) + len(self.outputs))
 
     @property
     def hidden(self) -> list[int]:
+        """The numbers of the nodes that are computed, but are not outputs."""
         return [node for node in self.functions if node not in self.output_nodes]
 
     @property

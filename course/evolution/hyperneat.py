@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.genome import Array, Genome, minimal
+from course.arrays import Array
+from course.evolution.genome import Genome, minimal
 from course.evolution.neat.search import Task
 from course.evolution.neat.settings import CPPN_FUNCTIONS, NEATSettings
 from course.evolution.network import Network
@@ -26,6 +28,7 @@ HYPERNEAT_SETTINGS = NEATSettings(
     threshold=3,
     species=8,
 )
+"""For evolving a substrate's CPPN, whose nodes may take any of a CPPN's functions."""
 
 
 def sheet(size: int) -> Array:
@@ -35,9 +38,14 @@ def sheet(size: int) -> Array:
 
 
 def pattern_of(cppn: Genome) -> Pattern:
-    """The CPPN as a function of a link's two ends. It is also told the step between them."""
+    """w = CPPN(x1, y1, x2, y2), for many links at once."""
     network = Network(cppn, np.float32)
-    return lambda x1, y1, x2, y2: network(np.array([x1, y1, x2, y2, x2 - x1, y2 - y1]).T).T[0]
+
+    def pattern(x1: Array, y1: Array, x2: Array, y2: Array) -> Any:
+        inputs = np.array([x1, y1, x2, y2, x2 - x1, y2 - y1])  # the last two are dx and dy
+        return network(inputs.T).T[0]  # the network takes a row for each link, and has one output
+
+    return pattern
 
 
 def query(pattern: Pattern, sources: Array, targets: Array) -> Array:
@@ -45,7 +53,7 @@ def query(pattern: Pattern, sources: Array, targets: Array) -> Array:
 
     A value within ±0.2 means no link. The rest, up to ±1, is stretched to run from 0 to ±3.
     """
-    x1, y1 = np.tile(sources.T, len(targets))
+    x1, y1 = np.tile(sources.T, len(targets))  # every source, paired with every target
     x2, y2 = np.repeat(targets.T, len(sources), axis=1)
     v = pattern(x1, y1, x2, y2).reshape(len(targets), len(sources))
     strength = (abs(v).clip(CUTOFF, 1) - CUTOFF) / (1 - CUTOFF)

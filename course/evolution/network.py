@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course.arrays import Array
 from course.evolution.batching.packing import Packing
-from course.evolution.genome import Array, Genome
+from course.evolution.genome import Genome
 
 
 class Networks:
@@ -37,8 +38,9 @@ class Networks:
         a, nodes = self.a, self.packing
         a[nodes.inputs] = x.swapaxes(-1, -2)
         seen = a.copy() if self.recurrent else a
-        for f, j, i, w in nodes.groups:
-            a[j] = f(weighted_sums(w, seen.take(i, axis=0)))  # aⱼ = fⱼ(Σᵢ wᵢⱼ aᵢ)
+        for f, j, i, w in nodes.groups:  # nodes j that are ready together, and their sources i
+            a_i = seen.take(i, axis=0)
+            a[j] = f(weighted_sums(w, a_i))  # aⱼ = fⱼ(Σᵢ wᵢⱼ aᵢ)
         return a.take(nodes.outputs, axis=0).swapaxes(1, 2)
 
     def reset(self, cases: int = 0) -> None:
@@ -51,7 +53,7 @@ class Networks:
 
 
 def weighted_sums(w: Array, a: Array) -> Any:
-    """Σᵢ wᵢⱼ aᵢ, for each node j and each case s. Shapes (K, G) and (K, G, S) → (G, S)."""
+    """Σᵢ wᵢⱼ aᵢ, for G nodes j of K sources i, on S cases. Shapes (K, G), (K, G, S) → (G, S)."""
     return np.einsum("ij,ijs->js", w, a)
 
 
@@ -68,9 +70,11 @@ class Network:
 
     @cached_property
     def batch(self) -> Networks:
+        """This genome as a population of one, which does the computing."""
         return Networks([self.genome], self.dtype)
 
     def __call__(self, inputs: ArrayLike) -> Array:
+        """The outputs for one case or many. A recurrent network also moves on by one step."""
         x, n = np.asarray(inputs, dtype=float), len(self.genome.inputs)
         if x.shape[-1:] != (n,):
             raise ValueError(f"this network has {n} inputs, but was given shape {x.shape}")

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course.evolution.genome import Array, Genome
+from course.arrays import Array
+from course.evolution.genome import Genome
 from course.evolution.maze import WallMaze
 from course.evolution.neat.search import Scores, Task
 from course.evolution.neat.settings import NEATSettings
 from course.evolution.network import Networks
 from course.evolution.robot import ARRIVED, MOTORS, SENSES, drive
 
-# Both searches use these. No species may stagnate, since novelty falls as the maze fills up.
 MAZE_SETTINGS = NEATSettings(
     population=250,
     add_link=0.1,
@@ -25,15 +25,16 @@ MAZE_SETTINGS = NEATSettings(
     species=10,
     stagnation=math.inf,
 )
+"""For both searches of a maze. No species may stagnate, since novelty falls as the maze fills."""
 
 
 def novelty(behaviours: Array, archive: Array, k: int) -> Array:
-    """ρ(x) = the mean distance from x to its k nearest neighbours, living or archived.
+    """ρ(x) = (1/k) Σᵢ ‖x − μᵢ‖, over the k nearest other behaviours μᵢ, living or archived.
 
     behaviours: shape (P, D). archive: shape (A, D). Returns shape (P,).
     """
-    everyone = np.concatenate([behaviours, archive])
-    distances = np.linalg.norm(behaviours[:, None] - everyone, axis=-1)  # shape (P, P + A)
+    x, μ = behaviours[:, None], np.concatenate([behaviours, archive])
+    distances = np.linalg.norm(x - μ, axis=-1)  # from each x to every μ; shape (P, P + A)
     nearest = np.sort(distances, axis=1)[:, 1 : k + 1]  # the first is x itself
     return np.asarray(nearest.mean(axis=1))
 
@@ -51,6 +52,7 @@ class Novelty:
         self.archive: list[Array] = []
 
     def __call__(self, behaviours: Array) -> Array:
+        """ρ for each behaviour; the `keep` highest join the archive. Shape (P, D) → (P,)."""
         archive = np.reshape(self.archive, (-1, behaviours.shape[1]))
         ρ = np.asarray(self.measure(behaviours, archive, self.k), dtype=float)
         self.archive += list(behaviours[np.argsort(-ρ, kind="stable")[: self.keep]])

@@ -1,14 +1,16 @@
 """The checks for assignment 07-neat."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checks import Checks, Handle, Wrong
 from autograder.checks.function import Case
+from course.arrays import Array
 from course.evolution import novelty, operators
-from course.evolution.genome import Array, Links
+from course.evolution.genome import Links
 from course.evolution.hyperneat import query
 from course.evolution.operators import distance, makes_cycle, shares
 from course.exercises.genes import CRASHES, children, some_links, weight
@@ -252,7 +254,7 @@ sharing.mistake(
 # 5. The substrate query
 
 
-def plane(w: list[float], x1: Array, y1: Array, x2: Array, y2: Array) -> Array:
+def plane(w: list[float], x1: Array, y1: Array, x2: Array, y2: Array) -> Any:
     return w[0] * x1 + w[1] * y1 + w[2] * x2 + w[3] * y2
 
 
