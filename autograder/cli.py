@@ -14,6 +14,7 @@ from autograder.errors import Refusal
 
 if TYPE_CHECKING:
     from autograder.teach.course import Course
+    from autograder.teach.source.assignment import Assignment
 
 course_option = click.option(
     "--course",
@@ -42,6 +43,13 @@ def open_course(folder: Path) -> Course:
     from autograder.teach.course import Course
 
     return Course(folder)
+
+
+def open_assignment(folder: Path, name: str) -> Assignment:
+    course = open_course(folder)
+    from autograder.teach.source.assignment import Assignment
+
+    return Assignment(course, name)
 
 
 @click.group
@@ -108,11 +116,10 @@ def release(assignment: str, folder: Path) -> None:
 
     Example: autograder release 01-tlu
     """
-    course = open_course(folder)
+    chosen = open_assignment(folder, assignment)
     from autograder.teach.commands.release import release
-    from autograder.teach.source.assignment import Assignment
 
-    click.echo("\n".join(release(Assignment(course, assignment))))
+    click.echo("\n".join(release(chosen)))
 
 
 @main.command()
@@ -143,11 +150,9 @@ def grade(
 
     Example: autograder grade 01-tlu
     """
-    course = open_course(folder)
+    chosen = open_assignment(folder, assignment)
     from autograder.teach.commands.grade import grade
-    from autograder.teach.source.assignment import Assignment
 
-    chosen = Assignment(course, assignment)
     summary = grade(
         chosen, jobs=jobs, seconds=timeout, force=force, sandbox=not no_sandbox, cluster=cluster
     )
@@ -199,11 +204,10 @@ def deadline(assignment: str, folder: Path, **changes: Any) -> None:
 
     Example: autograder deadline 01-tlu --due 2027-03-01 --timezone Europe/Berlin --penalty 10
     """
-    course = open_course(folder)
+    chosen = open_assignment(folder, assignment)
     from autograder.teach.commands.deadline import Changes, deadline
-    from autograder.teach.source.assignment import Assignment
 
-    click.echo("\n".join(deadline(Assignment(course, assignment), Changes(**changes))))
+    click.echo("\n".join(deadline(chosen, Changes(**changes))))
 
 
 @main.command()
@@ -237,11 +241,10 @@ def report(assignment: str, out: Path | None, folder: Path) -> None:
 
     Example: autograder report 01-tlu
     """
-    course = open_course(folder)
+    chosen = open_assignment(folder, assignment)
     from autograder.teach.commands.report import report
-    from autograder.teach.source.assignment import Assignment
 
-    click.echo(f"Wrote {report(Assignment(course, assignment), out)}")
+    click.echo(f"Wrote {report(chosen, out)}")
 
 
 @main.command()
@@ -253,11 +256,10 @@ def gradescope(assignment: str, out: Path, folder: Path) -> None:
 
     Example: autograder gradescope 01-tlu --out autograder.zip
     """
-    course = open_course(folder)
+    chosen = open_assignment(folder, assignment)
     from autograder.teach.commands.gradescope import gradescope
-    from autograder.teach.source.assignment import Assignment
 
-    gradescope(Assignment(course, assignment), out)
+    gradescope(chosen, out)
     click.echo(f"Wrote {out}")
 
 

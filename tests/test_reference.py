@@ -14,7 +14,6 @@ from course import site
 from course.site import reference
 
 each_page = pytest.mark.parametrize("page", reference.pages(), ids=lambda page: page.package)
-WITHOUT_A_DOCSTRING = {"require_callable"}
 
 
 def entries(page):
@@ -34,7 +33,7 @@ def test_every_public_name_is_there_and_imports_as_shown(page):
 
 @each_page
 def test_every_name_has_a_docstring(page):
-    assert {name for name, found in entries(page).items() if not found.doc} <= WITHOUT_A_DOCSTRING
+    assert not {name for name, found in entries(page).items() if not found.doc}
 
 
 @each_page

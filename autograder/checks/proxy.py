@@ -118,6 +118,7 @@ def drive(driver: Callable[..., object], answer: Handle, *args: object) -> Any:
 
 
 def require_callable(answer: object) -> Handle:
+    """The answer, if it is a function or class. Otherwise the stage fails with a hint."""
     if not isinstance(answer, Handle):
         raise Wrong("This name should be a function or class. Has a later cell reused the name?")
     return answer

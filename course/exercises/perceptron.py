@@ -176,7 +176,7 @@ widrow.cases(
 )
 widrow.mistake("A label of 0 means a target of −1.", lambda w, x, d, c: w + c * (d - w @ x) * x)
 widrow.mistake(
-    "You thresholded the sum. This rule uses the sum itself as f.",
+    "You thresholded the sum. This rule uses the sum itself.",
     lambda w, x, d, c: w + 2 * c * (d - (w @ x >= 0)) * x,
 )
 
