@@ -12,6 +12,7 @@ from random import Random
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from helpers import FIXTURES
 from PIL import Image
 
 from course import evolution as evo
@@ -279,7 +280,7 @@ def test_demos(demo, tmp_path):
 
 
 def test_a_genome_of_format_1_opens_with_the_same_outputs(tmp_path):
-    genome = evo.load_genome(Path(__file__).parent / "fixtures/genome-format-1.json")
+    genome = evo.load_genome(FIXTURES / "genome-format-1.json")
     assert sorted(genome.functions.values()) == ["bipolar", "bipolar", "gaussian", "logistic"]
     outputs = evo.Network(genome)([[0, 0, 0], [0.5, -0.25, 0.8], [-1, 1, 2]]).ravel()
     before = [0.9066502600878481, -0.9159155345023063, 0.7002780690322005]  # as 0.2.0 gave them

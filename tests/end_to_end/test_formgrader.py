@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from helpers import PLAIN, formgrader, grades, hand_in, plain_course, run, solved, sql, write
 from playwright.sync_api import expect
-from test_prose import expect_rich_work, hand_in_rich_work
+from rich_work import expect_rich_work, hand_in_rich_work
 
 CONFIG = "from autograder.teach.hooks import configure\nconfigure(get_config(), __file__)\n"
 MATHJAX = "MathJax = {Hub: {Config() {}, Queue() {}, Startup: {signal: {Interest() {}}}}}"

@@ -5,10 +5,9 @@ import sqlite3
 from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pytest
-from helpers import find, grades, hand_in, solved, sql, write
+from helpers import FIXTURES, find, grades, hand_in, solved, sql, write
 from instructor import BY_HAND, change_source, regrade, set_deadline, settle, table
 
 CELLS = ("test_double", "test_scale", "test_lines", "why")
@@ -178,7 +177,7 @@ def test_any_sequence_of_events_gives_the_marks_of_a_simple_model(course, seed):
 
 def test_a_gradebook_of_version_0_2_0_opens_whole(course):
     with closing(sqlite3.connect(course / "gradebook.db")) as db:
-        db.executescript(Path(__file__).with_name("gradebook-0.2.0.sql").read_text())
+        db.executescript((FIXTURES / "gradebook-0.2.0.sql").read_text())
     for student, work in {"marked": solved(), "settled": b"{", "torn": b"{"}.items():
         hand_in(course, student, work)
     stored = {"marked": "8.0", "settled": "4.0", "torn": "4.0"}

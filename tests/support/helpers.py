@@ -14,7 +14,8 @@ from contextlib import closing, contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests/fixtures"
 BIN = Path(sys.executable).parent
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
