@@ -4,11 +4,16 @@ PYTHON ?= python$(VERSION)
 # A .venv of another Python is somebody's own, and is left alone.
 VENV ?= $(shell test -d .venv -a ! -d .venv/lib/python$(VERSION) && echo .venv-$(VERSION) || echo .venv)
 BIN := $(VENV)/bin
+# Students' code cannot write bytecode from its sandbox, and would compile each library afresh.
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --quiet --upgrade --compile-bytecode --editable
 
-.PHONY: demo test lint benchmark
+.PHONY: demo check test lint benchmark
 
 demo: $(VENV)/teach
 	$(BIN)/autograder demo 01-tlu --course assignments
+
+check: lint
+	$(BIN)/pytest -n auto -m "not slow"
 
 test: lint
 	$(BIN)/pytest -n auto
@@ -25,10 +30,13 @@ benchmark: $(VENV)/teach
 $(BIN)/pip:
 	bash autograder/teach/scripts/make-venv.sh $(VERSION) $(VENV) $(PYTHON)
 
-$(VENV)/teach: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --upgrade --editable ".[teach]"
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+
+$(VENV)/teach: pyproject.toml | $(BIN)/uv
+	$(INSTALL) ".[teach]"
 	touch $@
 
-$(VENV)/dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --upgrade --editable ".[teach,dev]"
+$(VENV)/dev: pyproject.toml | $(BIN)/uv
+	$(INSTALL) ".[teach,dev]"
 	touch $@ $(VENV)/teach

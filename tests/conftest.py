@@ -1,119 +1,46 @@
-import json
+"""Settings for the whole suite, its two tiers, and the order in which workers take it."""
+
+import gc
 import os
-import shutil
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, plain_course
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
-from autograder.marking.submission import Result, mark_submission
-from autograder.runner.launcher import Launcher
-from autograder.teach.course import Course
-from autograder.teach.source.assignment import Assignment
+# The workers fill the cores already, and BLAS threads that wait for one spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+sys.modules["rfc3987_syntax"] = None  # optional, and it takes jsonschema over a second to load
+
+pytest.register_assert_rewrite("helpers", "rich_work", "servers")
+pytest_plugins = ["graders", "browsing"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-
-@dataclass
-class Verdict:
-    result: Result
-
-    @property
-    def marks(self):
-        return {k: m for book in self.result.notebooks.values() for k, m in book.marks.items()}
-
-    @property
-    def total(self):
-        return sum(mark.score or 0 for mark in self.marks.values())
-
-    @property
-    def flagged(self):
-        return bool(self.result.reviews or self.result.unreadable)
-
-    def cells(self):
-        return json.loads(next(iter(self.result.notebooks.values())).executed)["cells"]
+END_TO_END = Path(__file__).with_name("end_to_end")
+# Fixtures that cost seconds. A module's tests that use one go to one worker, which makes it once.
+COSTLY = {"browser", "built", "busy", "lives", "whole_site"}
+# A long test that started last would leave the other cores idle.
+LONGEST = ("test_lectures", "test_install", "test_formgrader", "test_widgets", "test_docs")
 
 
-class Grader:
-    """Marks submissions in the real sandbox, without a command's start-up for each."""
-
-    def __init__(self, stack, root, name, **limits):
-        self.root, self.assignment = root, Assignment(Course(root), name)
-        job = self.assignment.job()
-        self.job = replace(job, settings=replace(job.settings, **limits))
-        self.launcher = stack.enter_context(Launcher(self.job.settings))
-
-    def __call__(self, book=None, files=None):
-        files = dict(files or {})
-        if book:
-            files[f"{self.job.templates[0].name}.ipynb"] = book
-        encoded = {
-            k: json.dumps(v).encode() if isinstance(v, dict) else v for k, v in files.items()
-        }
-        return Verdict(mark_submission(self.launcher, self.job, "student", encoded, ""))
+@pytest.hookimpl(tryfirst=True)  # before `-m` and xdist read the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        fixtures = set(item.fixturenames)
+        if item.path.is_relative_to(END_TO_END) or "browser" in fixtures:
+            item.add_marker("slow")
+        if fixtures & COSTLY:
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+    items.sort(key=lambda i: (i.path.stem not in LONGEST, not i.path.is_relative_to(END_TO_END)))
+    gc.freeze()  # what has been imported is not garbage, and is slow to search
 
 
-@pytest.fixture(scope="module")
-def grader_for():
-    with ExitStack() as stack:
-        yield lambda root, name="ps", **limits: Grader(stack, root, name, **limits)
-
-
-@pytest.fixture(scope="module")
-def plain(grader_for, tmp_path_factory):
-    root = plain_course(tmp_path_factory.mktemp("plain"))
-    return grader_for(root, seconds=1.5, memory_mb=1024, disk_mb=32)
-
-
-@pytest.fixture(scope="module")
-def patient(grader_for, plain):
-    """With the default limits."""
-    return grader_for(plain.root)
-
-
-@pytest.fixture
-def course(tmp_path):
-    return plain_course(tmp_path / "course")
-
-
-@pytest.fixture(scope="module")
-def unit_one(grader_for):
-    return grader_for(ROOT / "assignments", "01-tlu", seconds=2)
-
-
-@pytest.fixture(scope="module")  # no longer, since its event loop would be in other tests' way
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        assert not os.environ.get("CI"), "the browser tests may not be skipped in CI"
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
-
-
-@pytest.fixture
-def open_page(browser):
-    """Opens a file, paused. The test fails on a script error, or on a request for anything else."""
-    faults = []
-    with browser.new_context(offline=True, reduced_motion="reduce") as context:
-
-        def open_page(path, folder=None):
-            page, inside = context.new_page(), ("data:", (folder or path).as_uri())
-            page.on("pageerror", faults.append)
-            page.on("console", lambda m: m.type == "error" and faults.append(m.text))
-            page.on("request", lambda r: r.url.startswith(inside) or faults.append(r.url))
-            page.goto(path.as_uri())
-            return page
-
-        yield open_page
-    assert faults == []
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a time limit, a server or a download."""
+    return os.process_cpu_count() + 1
 
 
 @pytest.fixture

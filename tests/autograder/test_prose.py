@@ -100,7 +100,7 @@ def test_hostile_markup_stays_in_its_box(tmp_path, open_page):
     expect(
         page.locator("main :is([id], [name], [href], .score, form, style:not(:first-child))")
     ).to_have_count(0)
-    page.locator("#mark").click(timeout=5000)  # which fails if anything hides or covers it
+    page.locator("#mark").click()  # which fails if anything hides or covers it
 
 
 @pytest.mark.parametrize(

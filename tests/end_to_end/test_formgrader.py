@@ -1,17 +1,28 @@
-"""nbgrader's formgrader on a course that calls `configure`, through its server and a browser."""
+"""nbgrader's formgrader on our courses, through its server and a browser."""
 
 import json
 from contextlib import contextmanager
 
 import pytest
-from helpers import PLAIN, formgrader, grades, hand_in, plain_course, run, solved, sql, write
+from helpers import (
+    PATIENCE,
+    PLAIN,
+    exported,
+    grades,
+    hand_in,
+    plain_course,
+    run,
+    solved,
+    sql,
+    write,
+)
 from playwright.sync_api import expect
 from rich_work import expect_rich_work, hand_in_rich_work
+from servers import formgrader
 
 CONFIG = "from autograder.teach.hooks import configure\nconfigure(get_config(), __file__)\n"
 MATHJAX = "MathJax = {Hub: {Config() {}, Queue() {}, Startup: {signal: {Interest() {}}}}}"
 IDS = ["o'brien", "a&amp;b", 'x"+evil()+"', "<img src=x onerror=evil()>#?%41"]
-SLOW = 120_000  # ms; on a busy machine, a first request or a command takes long
 
 
 @pytest.fixture
@@ -32,7 +43,7 @@ def visiting(course, browser):
             lambda url: "//127.0.0.1:" not in url,
             lambda route: route.fulfill(body=MATHJAX, content_type="text/javascript"),
         )
-        context.set_default_timeout(SLOW)
+        context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
         page.on("pageerror", faults.append)
 
@@ -111,3 +122,32 @@ def test_ids_and_names_stay_text_and_their_pages_work(course, browser):
         assert f"error autograding 'ps' for student '{student}'" in press(
             page, "autograde", student
         )
+
+
+def test_a_mark_given_in_the_formgrader_survives_a_regrade(tmp_path, browser):
+    course = plain_course(tmp_path / "course")
+    hand_in(course, "a", solved())
+    run("autograder", "grade", "ps", cwd=course)
+    [(submitted,)] = sql(course, "SELECT id FROM submitted_notebook")
+    with (
+        formgrader(course) as address,
+        browser.new_context(extra_http_headers={"Authorization": "token t"}) as context,
+    ):
+        # The formgrader fetches MathJax from the internet, so stand in for that.
+        mathjax = "MathJax = {Hub: {Config() {}, Queue() {}, Startup: {signal: {Interest: (f) => setTimeout(f, 200, 'End')}}}}"
+        context.route(
+            lambda url: "//127.0.0.1:" not in url,
+            lambda route: route.fulfill(body=mathjax, content_type="text/javascript"),
+        )
+        context.set_default_timeout(PATIENCE * 1000)
+        page = context.new_page()
+        page.goto(address(f"submissions/{submitted}/"), wait_until="networkidle")
+        for field, value in [("#why", "2.5"), ("#why-comment", "Nearly <b>right</b>.")]:
+            with page.expect_response(lambda response: response.request.method == "PUT"):
+                page.locator(field).fill(value)
+                page.locator(field).blur()
+        for regrade in (False, True):  # with the formgrader still open
+            if regrade:
+                run("autograder", "grade", "ps", "--force", cwd=course)
+            assert [exported(course)["a"][key] for key in ("score", "status")] == ["9.5", "graded"]
+            assert "Nearly &lt;b&gt;right" in (course / "feedback/a/ps/ps.html").read_text()

@@ -3,7 +3,6 @@
 import json
 import shutil
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import nbgrader
 import pytest
@@ -12,7 +11,6 @@ from helpers import (
     cell,
     exported,
     find,
-    formgrader,
     graded,
     grades,
     hand_in,
@@ -24,6 +22,7 @@ from helpers import (
     text,
     write,
 )
+from servers import formgrader, get
 
 PACKAGE = Path(nbgrader.__file__).parent
 GUIDE, FILES = PACKAGE / "docs/source/user_guide", PACKAGE / "tests/apps/files"
@@ -57,15 +56,11 @@ def test_the_user_guide_through_export_and_formgrader(tmp_path):
 
     sql(course, "UPDATE student SET first_name = '<script>first()</script>', last_name = 'x'")
     with formgrader(course) as address:
-
-        def get(path):
-            return build_opener(ProxyHandler({})).open(address(path), timeout=60).read().decode()
-
-        listed = json.loads(get("api/submissions/ps1"))
+        listed = json.loads(get(address("api/submissions/ps1")))
         assert {s["student"]: (s["score"], s["max_score"]) for s in listed} == expected
         assert all(submission["autograded"] for submission in listed)
-        first = json.loads(get("api/submitted_notebooks/ps1/problem1"))[0]
-        page = get(f"submissions/{first['id']}/")
+        first = json.loads(get(address("api/submitted_notebooks/ps1/problem1")))[0]
+        page = get(address(f"submissions/{first['id']}/"))
         assert 'id="correct_squares"' in page
         assert "<script>first" not in page and "first()" in page
 

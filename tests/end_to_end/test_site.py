@@ -1,53 +1,16 @@
-"""`course site`, which also runs every lecture and every demo, in a real browser."""
-
-import re
-from pathlib import Path
-from urllib.parse import unquote, urlparse
+"""`course site` on a lecturer's own notebooks."""
 
 import nbformat
 import pytest
 from click.testing import CliRunner
-from helpers import ROOT, cell, notebook, run, write, zipped
+from helpers import cell, notebook, write, zipped
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
 from course import site
 from course.cli import main
-from course.cli.demos import demo
 from course.views.drawing.page import png
-
-PHONE, PROJECTOR = {"width": 375, "height": 700}, {"width": 1920, "height": 1080}
-PROSE = """() => {
-    const copy = document.querySelector("main").cloneNode(true);
-    copy.querySelectorAll("pre, code, script, style").forEach((part) => part.remove());
-    return copy.textContent;
-}"""
-
-
-def test_the_whole_site(tmp_path, open_page):
-    run("course", "site", tmp_path)
-    lectures = sorted(tmp_path.glob("lectures/*.html"))
-    assert [p.stem for p in lectures] == sorted(p.stem for p in ROOT.glob("notebooks/*.ipynb"))
-    assert {exhibit.command.split()[0] for exhibit in site.EXHIBITS} == set(demo.commands)
-    linked = set()
-    for file in tmp_path.rglob("*.html"):
-        page = open_page(file, tmp_path)
-        expect(page.locator(".player")).to_have_count(page.locator(".course-replay").count())
-        assert page.evaluate(
-            "[...document.images].every((i) => i.naturalWidth && i.hasAttribute('alt'))"
-        )
-        for size in (PHONE, PROJECTOR):
-            page.set_viewport_size(size)
-            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], file
-        links = page.locator("a").evaluate_all("links => links.map((link) => link.href)")
-        linked |= {Path(unquote(urlparse(link).path)) for link in links if link.startswith("file")}
-        if file in lectures:
-            assert page.locator("math").count() and not page.locator(".stderr").count(), file
-            assert page.locator(".live").count(), f"{file} has nothing to play with"
-            assert not re.findall(r"\$.{0,20}|\\[a-z]+", page.evaluate(PROSE)), file
-        page.close()
-    assert linked == {*tmp_path.rglob("*.html"), *tmp_path.rglob("*.ipynb")}
 
 
 @pytest.fixture

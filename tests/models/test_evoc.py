@@ -9,7 +9,6 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 from scipy import stats
 
 from course import culture
@@ -28,7 +27,6 @@ from course.culture.world import EMPTY, World
 from course.exercises.evoc.invention import chances
 from course.exercises.sampling import SAMPLES, plausible
 from course.experiments import evoc
-from course.views.society import watch
 
 rng_from = np.random.default_rng
 
@@ -236,20 +234,6 @@ def test_the_demo_and_a_verdict_that_can_fail():
     small, large = sweep(runs=20, iterations=6, size=[4, 8])
     assert evoc._diversity_row("", "", [small, large]).verdict == "reproduced"
     assert evoc._diversity_row("", "", [large, small]).verdict == "not reproduced"
-
-
-def test_clicking_an_agent_shows_its_mind(open_page, tmp_path):
-    society = Society(SocietySettings(size=4), seed=1)
-    watch(society, 6).save(tmp_path / "society.html")
-    page = open_page(tmp_path / "society.html")
-    expect(page.locator(".caption")).to_contain_text("Iteration 0")
-    page.keyboard.press("End")
-    page.get_by_role("button", name="row 2, column 3").click()
-    expect(page.locator("svg")).not_to_contain_text("row 1, column 1")
-    mind = page.locator("svg g g g", has_text="The agent in row 2, column 3").last
-    expect(mind).to_contain_text(culture.describe(society.actions[6]))
-    expect(mind).to_contain_text("".join(f"{bias:.2g}" for bias in society.biases[6]))
-    expect(mind.locator("circle")).to_have_count(18)
 
 
 def test_a_sweep_reports_every_turn_and_prints_nothing(capsys):

@@ -9,7 +9,6 @@ from course.experiments import mlp as experiment
 from course.networks import problems
 from course.networks.activations import HIDDEN, sigmoid, softmax
 from course.networks.mlp import MLP, numerical_gradient
-from course.views.mlp import mlp_replay
 
 
 def test_numerical_gradient_against_calculus():
@@ -89,10 +88,3 @@ def test_the_demos_learn_over_several_seeds(problem):
 def test_bad_input(bad):
     with pytest.raises(ValueError):
         bad()
-
-
-def test_a_long_run_makes_a_short_replay():
-    X, d = problems.xor()
-    net = MLP([2, 3, 1])
-    frames = mlp_replay(net, X, d, net.train(X, d, 1001, 4)).frames
-    assert 40 < len(frames) < 83 and frames[-1].caption.startswith("Epoch 1001:")

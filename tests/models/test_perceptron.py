@@ -12,7 +12,6 @@ from course.files import read_examples
 from course.networks import all_inputs, augment, problems
 from course.networks.mlp import numerical_gradient
 from course.networks.perceptron import error_correction, generalised_delta, train, widrow_hoff
-from course.views.perceptron import perceptron_replay
 
 
 def test_error_correction_by_hand():
@@ -91,14 +90,6 @@ def test_the_demo_reports_xor(tmp_path):
         json.loads(run("course", "demo", "perceptron", "--data", path, "--json"))["converged"]
         is False
     )
-
-
-def test_the_replay_has_a_frame_for_each_update():
-    for X, d in (problems.two_sides(), problems.parity(3)):
-        result = train(X, d)
-        replay = perceptron_replay(X, d, result.history)
-        assert len(replay.frames) == result.updates + 1
-        assert f"{result.mistakes} of {len(X)} wrong" in replay.html()
 
 
 def test_the_sample_training_sets(samples):

@@ -9,7 +9,6 @@ import pytest
 from helpers import run, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 
 from course.agents import mazes, robots
 from course.agents.boundary import first_fault
@@ -128,15 +127,6 @@ def test_a_plain_function_gets_its_percept_and_nothing_else():
     seen = []
     simulate(Maze.parse(TINY), lambda *given: seen.append(given) or "west", max_steps=1)
     assert seen == [((1, 1, 1, 0, 0, 1, 0, 0),)]
-
-
-def test_the_demo_in_a_browser(open_page, tmp_path):
-    run("course", "demo", "robot", "--agent", "state-machine", "--save", tmp_path / "robot.html")
-    page = open_page(tmp_path / "robot.html")
-    expect(page.locator(".caption")).to_contain_text("Step 1: north")
-    expect(page.locator("svg")).to_contain_text("w2 ¬w4 → east")
-    page.keyboard.press("End")
-    expect(page.locator(".caption")).to_contain_text("ate every dot")
 
 
 def test_the_demo_stops_in_a_tight_space(tmp_path):

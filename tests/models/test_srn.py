@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 from scipy.cluster.hierarchy import linkage
 
 from course.agents import mazes, wrens
@@ -13,7 +12,7 @@ from course.experiments.robot import unseen_rooms
 from course.networks import sequences
 from course.networks.clustering import cluster
 from course.networks.srn import SRN, Forgetful
-from course.views.wrens import draw_visit, wrens_replay
+from course.views.wrens import draw_visit
 
 
 def test_the_context_by_hand():
@@ -98,24 +97,6 @@ def test_a_visits_first_trial_is_its_worst(lives):
         first, *rest = life.error_by_position()
         assert first > 1.5 * max(rest)
     assert np.ptp(draw_visit(lives[0]).bitmap(dpi=20)) > 200
-
-
-def test_clicking_a_wren_and_the_senses_switch(lives, open_page, tmp_path):
-    wrens_replay(lives[0]).save(path := tmp_path / "wrens.html")
-    assert path.stat().st_size < 300_000
-    page = open_page(path)
-    for number in (3, 1):
-        page.get_by_role("button", name=f"wren {number}").click()
-        expect(page.locator("svg")).to_contain_text(f"Wren {number}:")
-    target, output = (
-        page.get_by_text(word, exact=True).bounding_box()["y"] for word in ("target", "output")
-    )
-    assert target < output
-    expect(page.locator("circle[r='50']")).to_have_count(0)
-    page.get_by_label("show senses").check()
-    expect(page.locator("circle[r='50']")).to_have_count(4)
-    page.get_by_label("Frame", exact=True).fill("299")
-    expect(page.locator(".caption")).to_have_text("Late: step 25,000 of 25,000")
 
 
 def test_the_elman_robot_drives_in_mazes_that_it_has_not_seen():

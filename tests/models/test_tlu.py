@@ -21,7 +21,6 @@ from course.networks import (
     separate,
 )
 from course.networks.logic import formulas
-from course.views.tlu import draw_line, draw_network, draw_unit
 
 XOR = BooleanFunction(2, ("01", "10"))
 
@@ -186,15 +185,3 @@ def test_a_personal_answer_is_marked_only_at_grading(monkeypatch, capsys):
         0,
     ]
     assert "expected" not in score("A Student", wrong)[1]
-
-
-def test_the_drawn_line_is_where_the_sum_equals_the_threshold():
-    axes = draw_line(TLU([2, -1], 0.5)).axes[0]
-    line = next(c for c in axes.collections if getattr(c, "filled", True) is False)
-    np.testing.assert_allclose(line.get_paths()[0].vertices @ [2, -1], 0.5, atol=1e-9)
-
-
-def test_awkward_units_can_be_drawn():
-    units = [TLU([0, 0], 0), TLU([1], 9), TLU(range(10), 20)]
-    for picture in [*map(draw_unit, units), draw_network(network_for(XOR))]:
-        assert picture.alt and np.ptp(picture.bitmap(dpi=20)) > 200

@@ -4,33 +4,42 @@ import csv
 import io
 import json
 import os
-import socket
 import sqlite3
 import subprocess
 import sys
-import time
 import zipfile
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 from copy import deepcopy
 from pathlib import Path
+
+import forked
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/fixtures"
 BIN = Path(sys.executable).parent
+PATIENCE = 120  # seconds to wait for what should come at once, since the machine may be busy
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
-def run(*command, cwd=None, ok=True, env=None, activated=None):
-    """Our commands run with the environment not activated; nbgrader's need it to be."""
-    activated = command[0] == "nbgrader" if activated is None else activated
-    path = os.pathsep.join([str(BIN)] * activated + [os.defpath])
-    done = subprocess.run(
-        [BIN / command[0], *map(str, command[1:])],
-        cwd=cwd,
-        env=os.environ | {"PATH": path} | (env or {}),
-        capture_output=True,
-        text=True,
-    )
+def environment(activated=False):
+    return os.environ | {"PATH": os.pathsep.join([str(BIN)] * activated + [os.defpath])}
+
+
+def outcome(program, *arguments, cwd=None, env=None):
+    """A command given by name is forked, which is quick. One given by path starts from nothing.
+
+    Our commands run with the environment not activated; nbgrader's need it to be.
+    """
+    command = [BIN / program, *map(str, arguments)]
+    env = environment(activated=program == "nbgrader") | (env or {})
+    if program in ("course", "autograder", "nbgrader"):
+        return forked.run(command, cwd, env)
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+
+
+def run(*command, cwd=None, ok=True, env=None):
+    """What a command printed, or with `ok=False` its complaint."""
+    done = outcome(*command, cwd=cwd, env=env)
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     assert "Traceback" not in done.stderr or command[0] == "nbgrader", done.stderr
     return done.stdout if ok else done.stderr
@@ -175,27 +184,6 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
     return data.getvalue()
-
-
-@contextmanager
-def formgrader(course):
-    """Serves a course on loopback. Gives a function from a formgrader path to its address."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    options = ["--allow-root", f"--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=t"]
-    environment = os.environ | {"PATH": f"{BIN}:{os.defpath}", "HOME": str(course.parent)}
-    with subprocess.Popen(
-        [BIN / "jupyter-server", *options], cwd=course, env=environment, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            for _ in range(600):
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.1)
-            yield lambda path: f"http://127.0.0.1:{port}/formgrader/{path}?token=t"
-        finally:
-            server.kill()
 
 
 def hand_in(course, student, book, name="ps.ipynb", assignment="ps"):

@@ -41,24 +41,34 @@ RUNAWAY = {
 }
 
 
+ONLY_TIME = {"loop", "loop under except", "loop in C", "deaf loop", "sleep", "stopped"}
+
+
+@pytest.fixture(scope="session")
+def hasty(lasting_grader_for, plain):
+    return lasting_grader_for(plain.root, seconds=0.3)
+
+
 def assert_nothing_left(grader):
     assert psutil.Process(grader.launcher.warm.pid).children(recursive=True) == []
     assert not list(grader.launcher.scratch.glob("tmp*"))
 
 
-@pytest.mark.parametrize("code", RUNAWAY.values(), ids=RUNAWAY)
-def test_in_an_added_cell_it_costs_nothing(plain, code):
-    verdict = plain(insert(solved(), "test_double", code))
+@pytest.mark.parametrize("name", RUNAWAY)
+def test_in_an_added_cell_it_costs_nothing(plain, hasty, name):
+    grader = hasty if name in ONLY_TIME else plain
+    verdict = grader(insert(solved(), "test_double", RUNAWAY[name]))
     assert (verdict.total, verdict.flagged) == (7, False)
-    assert_nothing_left(plain)
+    assert_nothing_left(grader)
 
 
 @pytest.mark.parametrize(
     "name", ["loop", "loop in C", "exit", "os._exit", "segfault", "4 GB", "input"]
 )
-def test_in_an_answer_it_costs_that_question(plain, name):
+def test_in_an_answer_it_costs_that_question(plain, hasty, name):
+    grader = hasty if name in ONLY_TIME else plain
     body = RUNAWAY[name].replace("\n", "\n    ")
-    verdict = plain(solved(scale=f"def scale(xs):\n    {body}"))
+    verdict = grader(solved(scale=f"def scale(xs):\n    {body}"))
     assert {k: m.score for k, m in verdict.marks.items()} == {
         "test_double": 1,
         "test_scale": 0,
@@ -66,8 +76,8 @@ def test_in_an_answer_it_costs_that_question(plain, name):
     }
 
 
-def test_an_interrupted_cell_keeps_what_it_had_defined(plain):
-    assert plain(solved(double="def double(x):\n    return 2 * x\nwhile True: pass")).total == 7
+def test_an_interrupted_cell_keeps_what_it_had_defined(hasty):
+    assert hasty(solved(double="def double(x):\n    return 2 * x\nwhile True: pass")).total == 7
 
 
 def test_a_notebook_that_keeps_dying_gets_no_score(plain):

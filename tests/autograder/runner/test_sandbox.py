@@ -192,7 +192,7 @@ def test_an_ordinary_user_is_confined_too(tmp_path_factory):
 
 def test_grading_refuses_where_it_cannot_confine(plain, tmp_path, monkeypatch):
     write(tmp_path / "nono_py.py", "raise ImportError('not on this system')")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     refusal = pytest.raises(Refusal, match=r"not on this system.*--no-sandbox")
     with Launcher(plain.job.settings) as launcher, refusal, launcher.session({}, 0):
         pass

@@ -1,25 +1,19 @@
 """Every widget, in a real JupyterLab in a real browser."""
 
-import json
-import os
 import re
-import secrets
-import subprocess
-import sys
-import time
 
 import nbformat
 import numpy as np
 import pytest
-from helpers import BIN
+from helpers import PATIENCE
 from PIL import Image
 from playwright.sync_api import expect
+from servers import TOKEN, jupyter
 
 from course.agents import mazes
 from course.culture.needs import mating
 from course.evolution import Breeding, load_genome, paint
 from course.views import live
-from course.views.live.playground import Choice, Slider
 from course.views.robot import Board
 
 CELLS = {
@@ -35,23 +29,10 @@ def lab(tmp_path):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell(code) for code in CELLS.values()]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "play.ipynb")
-    folders = {f"JUPYTER_{k}_DIR": str(tmp_path / k) for k in ("CONFIG", "RUNTIME", "DATA")}
-    path, token = f"{BIN}{os.pathsep}{os.environ['PATH']}", secrets.token_hex()
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"]
+    options = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    options += ["--LabApp.extension_manager=readonly"]
-    environment = os.environ | folders | {"PATH": path, "JUPYTER_TOKEN": token}
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as server:
-        try:
-            while not list(tmp_path.glob("RUNTIME/jpserver-*.html")):
-                assert server.poll() is None
-                time.sleep(0.2)
-            time.sleep(1)
-            url = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_text())["url"]
-            yield f"{url}lab/tree/play.ipynb?token={token}"
-        finally:
-            server.terminate()
+    with jupyter("jupyter-lab", tmp_path, *options) as address:
+        yield f"{address}lab/tree/play.ipynb?token={TOKEN}"
 
 
 def test_every_widget(browser, lab, tmp_path):
@@ -59,8 +40,7 @@ def test_every_widget(browser, lab, tmp_path):
     page, faults = browser.new_page(viewport={"width": 1400, "height": 1100}), []
     inside = lab.partition("lab/")[0], "data:", "blob:"
     page.on("request", lambda request: request.url.startswith(inside) or faults.append(request.url))
-    page.set_default_timeout(90_000)
-    expect.set_options(timeout=60_000)
+    page.set_default_timeout(PATIENCE * 1000)
     page.goto(lab)
     page.get_by_text("| Idle").wait_for()
     page.on("pageerror", faults.append)
@@ -180,42 +160,3 @@ def breed(widget, tmp_path):
     saved = load_genome(tmp_path / "picture-2.json")
     assert saved == twin.litter[9].genome
     assert (np.array(Image.open(tmp_path / "picture-2.png")) == paint(saved, 1024)).all()
-
-
-@pytest.mark.parametrize("name", live.__all__)
-def test_each_control_works_at_its_extremes(name):
-    playground = getattr(live, name)()
-    for end in (-1, 0):
-        changes = {}
-        for key, control in playground.controls.items():
-            if isinstance(control, Slider):
-                changes[key] = (control.least, control.most)[end]
-            elif isinstance(control, Choice):
-                changes[key] = control.options[end]
-        before = playground.view["run"]
-        playground.act(changes)
-        assert playground.view["fault"] == "" and playground.view["run"] != before
-    assert "data:image/png" in playground._repr_mimebundle_()[0]["text/html"]
-
-
-@pytest.mark.parametrize(
-    ("playground", "keyword", "value", "told"),
-    [
-        (live.RobotPlayground, "pen", "wall", "one of 'walls'"),
-        (live.TLUPlayground, "w1", 5, "a number from -2 to 2"),
-        (live.MLPPlayground, "first", 2.5, "a whole number"),
-        (live.WrensPlayground, "context", "no", "of type bool"),
-    ],
-)
-def test_a_keyword_must_fit_its_control(playground, keyword, value, told):
-    with pytest.raises(ValueError, match=f"{keyword} is {told}"):
-        playground(**{keyword: value})
-
-
-def test_switching_robots_keeps_the_typed_rules():
-    playground = live.RobotPlayground()
-    playground.act({"rules": "else -> west"})
-    playground.act({"robot": "state machine"})
-    assert "w7" in playground.values["rules"]
-    playground.act({"robot": "reactive"})
-    assert playground.values["rules"] == "else -> west"

@@ -1,0 +1,44 @@
+"""The models' pictures and the frames of their replays."""
+
+import numpy as np
+
+from course.networks import (
+    TLU,
+    BooleanFunction,
+    network_for,
+    problems,
+)
+from course.networks.mlp import MLP
+from course.networks.perceptron import train
+from course.views.mlp import mlp_replay
+from course.views.perceptron import perceptron_replay
+from course.views.tlu import draw_line, draw_network, draw_unit
+
+XOR = BooleanFunction(2, ("01", "10"))
+
+
+def test_the_drawn_line_is_where_the_sum_equals_the_threshold():
+    axes = draw_line(TLU([2, -1], 0.5)).axes[0]
+    line = next(c for c in axes.collections if getattr(c, "filled", True) is False)
+    np.testing.assert_allclose(line.get_paths()[0].vertices @ [2, -1], 0.5, atol=1e-9)
+
+
+def test_awkward_units_can_be_drawn():
+    units = [TLU([0, 0], 0), TLU([1], 9), TLU(range(10), 20)]
+    for picture in [*map(draw_unit, units), draw_network(network_for(XOR))]:
+        assert picture.alt and np.ptp(picture.bitmap(dpi=20)) > 200
+
+
+def test_the_replay_has_a_frame_for_each_update():
+    for X, d in (problems.two_sides(), problems.parity(3)):
+        result = train(X, d)
+        replay = perceptron_replay(X, d, result.history)
+        assert len(replay.frames) == result.updates + 1
+        assert f"{result.mistakes} of {len(X)} wrong" in replay.html()
+
+
+def test_a_long_run_makes_a_short_replay():
+    X, d = problems.xor()
+    net = MLP([2, 3, 1])
+    frames = mlp_replay(net, X, d, net.train(X, d, 1001, 4)).frames
+    assert 40 < len(frames) < 83 and frames[-1].caption.startswith("Epoch 1001:")
