@@ -49,6 +49,15 @@ def built(tmp_path_factory):
     return wheel, clone
 
 
+def test_the_wheel_holds_every_file_of_the_packages(built):
+    """The build leaves out whatever `.gitignore` matches, even if git tracks it."""
+    wheel, clone = built
+    files = (p for name in ("course", "autograder") for p in (clone / name).rglob("*"))
+    wanted = {p.relative_to(clone).as_posix() for p in files if p.is_file()}
+    with zipfile.ZipFile(wheel) as archive:
+        assert wanted - set(archive.namelist()) == set()
+
+
 def new_environment(python, folder):
     subprocess.run([python, "-m", "venv", "--without-pip", folder / "env"], check=True, cwd=folder)
     return folder / "env/bin"

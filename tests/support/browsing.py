@@ -7,10 +7,13 @@ import pytest
 from helpers import PATIENCE
 from playwright.sync_api import expect, sync_playwright
 
+# The shell opens a page for a fifth of the work, since it draws no toolbar.
+BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")
+
 
 @pytest.fixture(scope="module")  # no longer, since its event loop would be in other tests' way
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not chromium:
         assert not os.environ.get("CI"), "the browser tests may not be skipped in CI"
         pytest.skip("needs chromium on the PATH")
