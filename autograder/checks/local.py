@@ -33,7 +33,10 @@ class LocalLink:
                     late.set()
                     _interrupt()
 
+        handler = None
         if threading.current_thread() is threading.main_thread():  # no other can be interrupted
+            # A job that a shell starts in the background ignores interrupts.
+            handler = signal.signal(signal.SIGINT, signal.default_int_handler)
             threading.Thread(target=watch, daemon=True).start()
         try:
             yield
@@ -43,6 +46,8 @@ class LocalLink:
             raise KeyboardInterrupt from None  # the student pressed stop
         finally:
             done.set()
+            if handler is not None:
+                signal.signal(signal.SIGINT, handler)
             self.host.finish()
 
 

@@ -221,6 +221,19 @@ def test_a_check_has_a_time_limit(capsys, body):
     assert "ran out of time" in capsys.readouterr().out
 
 
+def test_the_time_limit_holds_in_a_job_that_ignores_interrupts(capsys):
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        exec(
+            "double = lambda x: time.sleep(9)\ncheck('double')",
+            {"check": doubling(0.1), "time": time},
+        )
+        assert signal.getsignal(signal.SIGINT) == signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert "ran out of time" in capsys.readouterr().out
+
+
 def test_a_check_can_be_interrupted():
     stop = threading.Timer(0.2, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
