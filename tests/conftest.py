@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from hypothesis import settings
 # The workers fill the cores already, and BLAS threads that wait for one spin.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 sys.modules["rfc3987_syntax"] = None  # optional, and it takes jsonschema over a second to load
+# A shell starts a background job with Ctrl-C ignored, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest.register_assert_rewrite("helpers", "rich_work", "servers")
 pytest_plugins = ["graders", "browsing"]

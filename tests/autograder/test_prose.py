@@ -121,6 +121,7 @@ def test_what_cannot_be_rendered_is_shown_as_typed(markup, monkeypatch):
     assert "<em>next</em>" in notebook.answer("*next*")
 
 
+@pytest.mark.slow
 def test_a_notebook_full_of_bombs_is_marked_in_bounded_time(plain):
     book = solved()
     book["cells"] += [text(f"{BOMB} {number}") for number in range(500)]

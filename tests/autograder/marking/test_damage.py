@@ -29,6 +29,8 @@ from hypothesis import strategies as st
 from autograder.notebooks.cells import Unreadable
 from autograder.teach.source.mistakes import submission
 
+pytestmark = pytest.mark.slow
+
 FULL = 7
 WRONG = "def double(x):\n    return x"
 

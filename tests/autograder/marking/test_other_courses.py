@@ -16,6 +16,8 @@ from autograder.teach.commands.release import leaks
 from autograder.teach.course import Course
 from autograder.teach.source.assignment import Assignment
 
+pytestmark = pytest.mark.slow
+
 RIGHT, WRONG = "def f(x):\n    return 2 * x", "def f(x):\n    return x + 100"
 ANY = "from unittest.mock import ANY\n"
 MOD = "class Mod:\n    def __init__(s, v): s.v = v % 7\n    def __eq__(s, o): return s.v == getattr(o, 'v', o) % 7\n"

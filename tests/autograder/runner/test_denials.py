@@ -10,6 +10,8 @@ from autograder.marking.worker import Work, Worker
 from autograder.teach.course import Course
 from autograder.teach.source.assignment import Assignment
 
+pytestmark = pytest.mark.slow
+
 IRIS = "from sklearn.datasets import load_iris\nfrom sklearn.model_selection import *\nfrom sklearn.svm import SVC\nX, y = load_iris(return_X_y=True)\n"
 SQUARE = (
     "import multiprocessing as mp, concurrent.futures as cf, time\ndef square(x): return x * x\n"

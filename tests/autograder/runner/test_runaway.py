@@ -12,6 +12,8 @@ from autograder.runner.launcher import Launcher
 from autograder.runner.sandbox.settings import Settings
 from autograder.runner.session import Died
 
+pytestmark = pytest.mark.slow
+
 RUNAWAY = {
     "loop": "while True: pass",
     "loop under except": "while True:\n    try:\n        while True: pass\n    except: pass",

@@ -16,6 +16,8 @@ from autograder.runner.launcher import Launcher
 from autograder.runner.sandbox.confine import readable_paths
 from autograder.runner.sandbox.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 
 def attempt(grader, code):
     """The name of the error that some code meets, or None."""

@@ -15,6 +15,8 @@ from autograder.teach.course import Course
 from autograder.teach.gradebook.book import open_gradebook
 from autograder.teach.source.assignment import Assignment
 
+pytestmark = pytest.mark.slow
+
 CELLS = ("test_double", "test_scale", "test_lines", "why")
 DUE = {"due": "2030-01-01", "zone": "UTC", "penalty": 10}
 

@@ -10,6 +10,7 @@ import time
 
 import forked
 import psutil
+import pytest
 from helpers import (
     BIN,
     environment,
@@ -22,6 +23,8 @@ from helpers import (
 from instructor import regrade, table
 
 from autograder.teach.course import Course
+
+pytestmark = pytest.mark.slow
 
 
 def make_class(course, size):

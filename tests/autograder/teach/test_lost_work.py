@@ -12,6 +12,8 @@ from autograder.cli import main
 from autograder.errors import Refusal
 from autograder.teach.gradebook.backups import back_up, copies
 
+pytestmark = pytest.mark.slow
+
 
 def autograder(course, command):
     words = [str(course / word) if "." in word else word for word in command.split()]

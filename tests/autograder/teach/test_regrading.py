@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from helpers import (
     PLAIN,
     cell,
@@ -22,6 +23,8 @@ from instructor import BY_HAND, change_source, feedback, regrade, table
 from autograder.teach.commands.release import release
 from autograder.teach.course import Course
 from autograder.teach.source.assignment import Assignment
+
+pytestmark = pytest.mark.slow
 
 WRONG = "def double(x):\n    return 4"
 

@@ -15,6 +15,8 @@ from autograder.teach.commands.release import leaks, release
 from autograder.teach.course import Course
 from autograder.teach.source.assignment import Assignment
 
+pytestmark = pytest.mark.slow
+
 COMMON = "from autograder.checks import Checks, drive, expect"
 MODEL = "def reference(x, top):\n    return min(x, top)  # THE SECRET"
 CHECKS = """

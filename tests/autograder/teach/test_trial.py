@@ -25,6 +25,8 @@ from autograder.teach.course import Course
 from autograder.teach.source.assignment import Assignment
 from autograder.teach.source.mistakes import name_answers, submission
 
+pytestmark = pytest.mark.slow
+
 
 def set_up(course, solution, tests, **students):
     cells = [graded(f"t{n}", 2, test) for n, test in enumerate(tests)]
