@@ -1,6 +1,5 @@
 """Settings for the whole suite, its two tiers, and the order in which workers take it."""
 
-import gc
 import os
 import signal
 import sys
@@ -37,7 +36,6 @@ def pytest_collection_modifyitems(items):
         if fixtures & COSTLY:
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
     items.sort(key=lambda i: (i.path.stem not in LONGEST, not i.path.is_relative_to(END_TO_END)))
-    gc.freeze()  # what has been imported is not garbage, and is slow to search
 
 
 @pytest.hookimpl(optionalhook=True)
