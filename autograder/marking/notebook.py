@@ -1,5 +1,6 @@
 """Runs one assembled notebook to the end, whatever its cells do."""
 
+import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -54,12 +55,16 @@ class Run:
         return sum(mark.score or 0 for mark in self.marks.values())
 
     @property
-    def lost(self) -> dict[int, Slot]:
-        """The tests that did not give all of their points, by step."""
-        tests = {i: s.slot for i, s in enumerate(self.steps) if s.slot and s.slot.is_test}
+    def tests(self) -> dict[int, Slot]:
+        """By step."""
         return {
-            i: test for i, test in tests.items() if self.marks[test.grade_id].score != test.points
+            i: step.slot for i, step in enumerate(self.steps) if step.slot and step.slot.is_test
         }
+
+    @property
+    def lost(self) -> dict[int, Slot]:
+        """Those that did not give all of their points."""
+        return {i: t for i, t in self.tests.items() if self.marks[t.grade_id].score != t.points}
 
     def leave_unscored(self, test: Slot, hint: str) -> None:
         self.marks[test.grade_id] = Mark(
@@ -88,11 +93,16 @@ def mark_notebook(context: Context, assembly: Assembly) -> Run:
 
 
 def _ask_for_reviews(run: Run, yardstick: Yardstick) -> None:
+    for name, number in yardstick.numbers.items():
+        if (mark := run.marks[name]).ended_in and math.isclose(mark.ended_in[0], number):
+            points = next(test.points for test in run.tests.values() if test.grade_id == name)
+            run.marks[name] = Mark(points, Outcome(name, "passed", "passed", 1.0), mark.reviews)
     last = max(lost := run.lost, default=-1)
     for doubt in run.notes.of(Kind.DOUBT):
         if doubt.step <= last and doubt.text not in yardstick.harmless:
             run.notes.append(replace(doubt, kind=Kind.REVIEW))
-    for slot in (slot for slot in lost.values() if slot.grade_id in yardstick.failed):
+    untrusted = yardstick.failed | {name for name in yardstick.numbers if run.marks[name].ended_in}
+    for slot in (slot for slot in lost.values() if slot.grade_id in untrusted):
         run.leave_unscored(slot, "This test could not be used here. A person will look.")
         run.notes.add(Kind.REVIEW, f"{slot.label} has no score.")
     typed = {mark.outcome.name for mark in run.marks.values() if mark.score}

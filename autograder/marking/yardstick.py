@@ -9,6 +9,7 @@ from autograder.notebooks.template import Slot
 from autograder.notes import Note
 
 ASSERTING = re.compile(r"^[^#\n]*(assert|\braise\b)", re.MULTILINE)
+SCORING = re.compile(r"^[^#\n]*\b(try|if)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,13 @@ class Yardstick:
     credit: dict[str, bool] = field(default_factory=dict)  # is a test's last number partial credit?
     failed: frozenset[str] = frozenset()  # tests that cannot be trusted to fail a student
     harmless: frozenset[str] = frozenset()  # doubts that the solution raises too
+    numbers: dict[str, float] = field(default_factory=dict)  # that a bare calculation should give
     name: str | None = None  # the sample name for the personal questions
 
     @classmethod
     def measure(cls, tests: list[Slot], marks: dict[str, Mark], doubts: list[Note]) -> Yardstick:
         """From the solution's marks on those tests for which there is a solution."""
-        credit, failed = {}, set()
+        credit, failed, numbers = {}, set(), {}
         for test in tests:
             mark, name, points = marks[test.grade_id], test.grade_id, test.points
             if not mark.ended_in:
@@ -38,8 +40,10 @@ class Yardstick:
                 credit[name] = True
             elif asserts:
                 credit[name] = False
-            else:
+            elif SCORING.search(test.source):
                 failed.add(name)
+            else:
+                numbers[name] = value
         sample = next((mark.outcome.name for mark in marks.values() if mark.outcome.name), None)
         harmless = frozenset(() if failed else (doubt.text for doubt in doubts))
-        return cls(credit, frozenset(failed), harmless, sample)
+        return cls(credit, frozenset(failed), harmless, numbers, sample)

@@ -3,10 +3,8 @@
 import colorsys
 import json
 import math
-import os
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -35,13 +33,6 @@ PLAIN = {
     "logistic": lambda z: 1 / (1 + math.exp(min(-4.9 * z, 700))),
 }
 MAZE = "0\n50\n2\n20 30\n0\n90 30\n90 30\n60 0 60 80\n0 0 100 0\n"
-
-
-@pytest.fixture
-def samples():
-    if "COURSE_SAMPLES" not in os.environ:
-        pytest.skip("needs COURSE_SAMPLES")
-    return Path(os.environ["COURSE_SAMPLES"])
 
 
 def family(recurrent):

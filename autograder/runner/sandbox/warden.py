@@ -63,7 +63,7 @@ class Warden:
         """A process counts until it is waited for, which the code decides and not the timing."""
         self.started = True
         self.at_most += 1
-        if self.at_most > self.settings.tasks:
+        if self.at_most > self.settings.tasks and not self.crowded:
             self.at_most = len(self._family())
         if self.at_most > self.settings.tasks:
             self.crowded = True

@@ -1,7 +1,6 @@
 """A digest of all that a mark depends on besides the submission. A change means a regrade."""
 
 import re
-import site
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -39,14 +38,13 @@ def _code(modules: Iterable[str], checks: Iterable[str]) -> Files:
 
     For an installed library it is enough to know when it was installed.
     """
-    libraries = [*site.getsitepackages(), site.getusersitepackages()]
     in_full = {module.partition(".")[0] for module in checks}
     waiting = {module.partition(".")[0] for module in modules}
     seen, code = {"autograder", *sys.stdlib_module_names}, {}
     while waiting := waiting - seen:
         seen.add(name := waiting.pop())
         for place in _places(name):
-            if name not in in_full and any(map(place.is_relative_to, libraries)):
+            if name not in in_full and place.parent.name in ("site-packages", "dist-packages"):
                 start = place / "__init__.py" if place.is_dir() else place
                 code[f"/{name}"] = repr(list(_data(start))).encode()
                 continue

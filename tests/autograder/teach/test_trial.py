@@ -56,10 +56,12 @@ def test_a_last_number_is_partial_credit_only_if_the_solution_shows_it(tmp_path)
 
 
 def test_a_number_that_could_be_either_goes_to_a_person(tmp_path):
-    set_up(tmp_path, "return 2", ["assert f() > 1\nnp.float64(f())", "0.1 * f()"], a="return 1.5")
-    assert "Your own solution fails t1" in regrade(tmp_path)
+    tests = ["assert f() > 1\nnp.float64(f())", "0.1 * f()", "2 if f() == 9 else 0"]
+    set_up(tmp_path, "return 2", tests, a="return 1.5", b="return 2")
+    assert "Your own solution fails t2," in regrade(tmp_path)
     assert "`t0` ended in a number that may not be" in table(tmp_path)["a"][2]
-    assert grades(tmp_path)["a", "ps", "t1"] == (None, None)
+    marks = [[grades(tmp_path)[who, "ps", f"t{n}"][0] for n in range(3)] for who in "ab"]
+    assert marks == [[1.5, None, None], [2, 2, None]]
 
 
 def test_one_stub_in_the_source_leaves_the_other_tests_measured(tmp_path):
@@ -127,11 +129,11 @@ def test_what_the_solution_survives_is_no_cause_for_review(tmp_path):
 def test_a_change_to_what_the_tests_import_means_a_regrade(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "lib")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"), prepend=":")
-    write(tmp_path / "lib/kit/__init__.py", "from reference_model import ONE")
+    write(tmp_path / "lib/outer_kit/__init__.py", "from reference_model import ONE")
     write(tmp_path / "lib/reference_model/__init__.py", "ONE = 1")
     course = tmp_path / "course"
     set_up(course, "return 1", ["from checks import check\ncheck('f', points=2)"], a="return 1")
-    checks = "import kit\nfrom autograder.checks import Checks\ncheck = Checks()\ncheck.function('f', lambda: kit.ONE).cases('any', ())"
+    checks = "import outer_kit\nfrom autograder.checks import Checks\ncheck = Checks()\ncheck.function('f', lambda: outer_kit.ONE).cases('any', ())"
     write(course / "source/ps/checks.py", checks)
     regrade(course)
     assert "0 marked now" in regrade(course)
