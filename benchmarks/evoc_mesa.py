@@ -91,7 +91,7 @@ class Dancer(FixedAgent):
 
 class Culture(mesa.Model):
     def __init__(self, seed):
-        super().__init__(seed=seed)
+        super().__init__(rng=seed)
         self.grid = OrthogonalMooreGrid((10, 10), torus=True, random=self.random)
         for cell in self.grid.all_cells:
             Dancer(self, cell)
