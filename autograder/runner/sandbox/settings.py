@@ -18,7 +18,7 @@ class Settings:
     readable: list[str] = field(default_factory=list)  # paths beyond Python's and the system's
     private: list[str] = field(default_factory=list)  # never readable, even inside those
     environment: dict[str, str] = field(default_factory=dict)
-    place: str = "/work"  # where stock nbgrader would run the notebook
+    place: str = "/notebook"  # where stock nbgrader would run the notebook
     home: str = "/home"  # the instructor's
 
     @property
