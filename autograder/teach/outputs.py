@@ -14,7 +14,7 @@ from autograder.teach.places import REPORTS
 
 
 @dataclass(frozen=True)
-class Kind:
+class FileKind:
     name: str
     is_one: Callable[[Path], bool]  # whether an existing file may be an earlier one of this kind
 
@@ -31,16 +31,18 @@ def _members(path: Path) -> list[str]:
     return [path.name]
 
 
-MARKS = Kind(
+MARKS = FileKind(
     "table of marks", lambda p: bool(re.match(rb"\W*assignment\W+duedate", p.read_bytes()))
 )
-UPLOAD = Kind("gradebook file", _is_platforms)
-FEEDBACK = Kind("zip of feedback", lambda p: all(n.endswith("-feedback.html") for n in _members(p)))
-REPORT = Kind("class report", lambda p: b": class report</h1>" in p.read_bytes())
-GRADESCOPE = Kind("Gradescope autograder", lambda p: "run_autograder" in _members(p))
+UPLOAD = FileKind("gradebook file", _is_platforms)
+FEEDBACK = FileKind(
+    "zip of feedback", lambda p: all(n.endswith("-feedback.html") for n in _members(p))
+)
+REPORT = FileKind("class report", lambda p: b": class report</h1>" in p.read_bytes())
+GRADESCOPE = FileKind("Gradescope autograder", lambda p: "run_autograder" in _members(p))
 
 
-def require_free(course: Course, path: Path, kind: Kind, *others: Path | None) -> None:
+def require_free(course: Course, path: Path, kind: FileKind, *others: Path | None) -> None:
     """`others` are files that are not to be replaced either, such as the command's inputs."""
     if any(_is_within(path, other) for other in others if other):
         cause = "is needed for something else"

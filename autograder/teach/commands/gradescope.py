@@ -12,7 +12,6 @@ from autograder.errors import Refusal
 from autograder.marking.pool import on_cores
 from autograder.notebooks import names
 from autograder.notebooks.files import Files, read_files
-from autograder.runner.launcher import require_sandbox
 from autograder.runner.sandbox.settings import Settings
 from autograder.teach import outputs
 from autograder.teach.source.assignment import Assignment
@@ -41,7 +40,6 @@ NEEDED = [
 def gradescope(assignment: Assignment, out: Path) -> None:
     outputs.require_free(assignment.course, out, outputs.GRADESCOPE)
     job = assignment.job()
-    require_sandbox(job.settings)
     # None of this machine's files will be there, so the solution is tried without them.
     settings = replace(job.settings, readable=[])
     with on_cores(job := replace(job, settings=settings), 1) as mark:
