@@ -37,8 +37,9 @@ def try_solution(
             continue
         yardstick = Yardstick.measure(_solved_tests(edition), marked.marks, marked.doubts)
         curable = [doubt for doubt in marked.doubts if doubt.denial and doubt.denial.setting]
-        if yardstick.failed and curable:
-            raise Refusal(_advice(assignment, job, yardstick, curable))
+        # A bare low number may be what a refusal has left of a score.
+        if (short := yardstick.failed.union(yardstick.numbers)) and curable:
+            raise Refusal(_advice(assignment, job, short, curable))
         if yardstick.failed:
             causes = " ".join(doubt.text for doubt in marked.doubts[:3])
             said.append(
@@ -67,7 +68,7 @@ def _solved_tests(edition: Edition) -> list[Slot]:
     return solved
 
 
-def _advice(assignment: Assignment, job: Job, yardstick: Yardstick, doubts: list[Note]) -> str:
+def _advice(assignment: Assignment, job: Job, tests: frozenset[str], doubts: list[Note]) -> str:
     wanted = defaultdict(list)
     for denial in (doubt.denial for doubt in doubts if doubt.denial):
         wanted[denial.setting].append(denial.subject)
@@ -84,7 +85,7 @@ def _advice(assignment: Assignment, job: Job, yardstick: Yardstick, doubts: list
     config = "; ".join(f"c.Autograder.{line}" for line in lines)
     remedy = f"To allow that, put this in {CONFIG_FILE}: {config}"
     return (
-        f"Your own solution fails {', '.join(sorted(yardstick.failed))} here, so nobody was "
+        f"Your own solution fails {', '.join(sorted(tests))} here, so nobody was "
         f"graded. {' '.join(doubt.text for doubt in doubts[:3])} {remedy}"
     )
 

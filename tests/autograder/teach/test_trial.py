@@ -104,6 +104,13 @@ def test_the_line_of_config_that_is_suggested_works(tmp_path, monkeypatch, path,
     assert "2 marked now" in regrade(course)
 
 
+def test_a_score_that_a_refusal_has_lowered_is_no_standard(tmp_path):
+    write(tmp_path / "data/x.csv", "7")
+    set_up(tmp_path, "return os.path.exists('../../../data/x.csv')", ["2 * f()"], a="return 0")
+    with pytest.raises(Refusal, match=re.escape('readable = ["data/x.csv"]')):
+        regrade(tmp_path)
+
+
 def test_a_solution_past_a_limit_is_told_the_setting(tmp_path):
     set_up(tmp_path, "import time; time.sleep(9)", ["f()"], a="pass")
     with pytest.raises(Refusal, match=r"c\.Autograder\.timeout = 0\.8"):
