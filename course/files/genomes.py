@@ -41,7 +41,7 @@ def write_genes(genes: Genes, path: Path | str) -> None:
 def read_genes(path: Path | str) -> Genes:
     data = read_bytes(path, MAX_BYTES)
     text = decode(_unzipped(data) if data.startswith(b"PK") else data).text.strip()
-    genes = Genes(*picbreeder.parse(text)) if text.startswith("<") else _parse(text)
+    genes = Genes(*picbreeder.parse(text)) if text.startswith("<") else parse_json(text)
     if 1 + len(genes.inputs) + len(genes.functions) > MAX_NODES or len(genes.links) > MAX_LINKS:
         raise ValueError(f"it has more than {MAX_NODES} nodes or {MAX_LINKS:,} links")
     return genes
@@ -60,7 +60,8 @@ def _unzipped(data: bytes) -> bytes:
         raise ValueError(f"the zip cannot be opened ({error})") from None
 
 
-def _parse(text: str) -> Genes:
+def parse_json(text: str) -> Genes:
+    """From the text that `write_genes` writes."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:

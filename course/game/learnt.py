@@ -93,7 +93,7 @@ def way_features(percept: Percept, last: Array) -> Array:
 @cache
 def champion() -> Genome:
     """Not by `load_genome`, whose reader of any encoding is not there in a browser."""
-    return Genome(*genomes._parse((WEIGHTS / "neat.json").read_text(encoding="utf-8")))
+    return Genome(*genomes.parse_json((WEIGHTS / "neat.json").read_text(encoding="utf-8")))
 
 
 class Evolved:
