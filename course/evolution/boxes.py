@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course.arrays import Array
+from course.evolution.batching.repeats import once_each
 from course.evolution.genome import Genome
 from course.evolution.hyperneat import INPUTS, OUTPUTS, Query, pattern_of, query, sheet
 from course.evolution.neat.search import Scores, Task
@@ -81,9 +82,10 @@ def attempt(cppn: Genome, trials: Trials, query: Query = query) -> Result:
 def boxes_task(seed: int = 0, query: Query = query) -> Task:
     """The task for `search`: CPPNs are scored on 75 trials at 11 × 11."""
     trials = draw_trials(SIDE, seed)
+    mark = once_each(lambda cppn: attempt(cppn, trials, query).score)
 
     def score(cppns: list[Genome]) -> Scores:
-        values = np.array([attempt(cppn, trials, query).score for cppn in cppns])
+        values = np.array([mark(cppn) for cppn in cppns])
         return Scores(values, values >= SOLVED)
 
     return Task(INPUTS, OUTPUTS, score)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ HYPERNEAT_SETTINGS = NEATSettings(
 
 def sheet(size: int) -> Array:
     """The places (x, y) of size × size nodes from −1 to 1, row by row. Shape (size², 2)."""
+    return _sheet(size).copy()
+
+
+@cache  # every CPPN of a search asks for the same one
+def _sheet(size: int) -> Array:
     ticks = np.linspace(-1, 1, size)
     return np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
 

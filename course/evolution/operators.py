@@ -6,17 +6,18 @@ from random import Random
 
 from course.evolution.genome import Links
 
-WEIGHT = 2  # its place in a gene
+WEIGHT, ENABLED = 2, 3  # their places in a gene
 REPLACE = 0.1  # the chance that a mutating weight is replaced, not nudged
 STAY_DISABLED = 0.75  # the chance that a gene is off in a child, if it is off in either parent
 
 
 def mutate_weights(links: Links, size: float, rng: Random) -> Links:
     """Add a random amount from −size to size to each weight. One time in ten, start from 0."""
-    child = {}
+    child, random, span = {}, rng.random, 2.0 * size
     for number, (source, target, weight, enabled) in links.items():
-        start = 0 if rng.random() < REPLACE else weight
-        child[number] = (source, target, start + rng.uniform(-size, size), enabled)
+        start = 0.0 if random() < REPLACE else weight
+        step = span * random() - size  # a quicker rng.uniform(-size, size)
+        child[number] = (source, target, start + step, enabled)
     return child
 
 
@@ -38,22 +39,25 @@ def makes_cycle(links: Links, source: int, target: int) -> bool:
 
     Disabled links count, since a child may get them back.
     """
-    reached, frontier = set(), {target}
-    while frontier and source not in reached:
-        reached |= frontier
-        frontier = {b for a, b, _, _ in links.values() if a in frontier} - reached
+    reached, before = {target}, 0
+    while source not in reached and len(reached) > before:
+        before = len(reached)
+        for a, b, _, _ in links.values():
+            if a in reached:
+                reached.add(b)
     return source in reached
 
 
 def crossover(fitter: Links, other: Links, rng: Random) -> Links:
     """The child has the fitter parent's genes. A matching gene takes either parent's weight."""
-    child = {}
-    for number, (source, target, weight, enabled) in fitter.items():
-        if number in other:
-            _, _, other_weight, other_enabled = other[number]
-            weight = weight if rng.random() < 0.5 else other_weight
-            enabled = enabled and other_enabled
-        child[number] = (source, target, weight, enabled or rng.random() >= STAY_DISABLED)
+    child, random = fitter.copy(), rng.random
+    for number, gene in fitter.items():
+        match = other.get(number)
+        if match and random() >= 0.5:
+            child[number] = match
+        if not gene[ENABLED] or (match and not match[ENABLED]):
+            source, target, weight, _ = child[number]
+            child[number] = (source, target, weight, random() >= STAY_DISABLED)
     return child
 
 
@@ -70,15 +74,16 @@ def distance(a: Links, b: Links, c1: float, c2: float, c3: float) -> float:
             matching += 1
             difference += abs(gene[WEIGHT] - b[number][WEIGHT])
     mean = difference / matching if matching else 0
-    excess = disjoint = 0
-    if matching < len(a) or matching < len(b):
-        last_shared = min(max(a), max(b)) if a and b else -1
-        for number in a.keys() ^ b.keys():
-            if number > last_shared:
-                excess += 1
-            else:
-                disjoint += 1
+    unmatched = len(a) + len(b) - 2 * matching
+    excess = count_excess(a, b) if c1 != c2 else 0  # if κ₁ = κ₂, the two kinds count alike
+    disjoint = unmatched - excess
     return c1 * excess + c2 * disjoint + c3 * mean
+
+
+def count_excess(a: Links, b: Links) -> int:
+    """How many genes, of either genome, are newer than all of the other's."""
+    newest = min(max(a), max(b)) if a and b else -1
+    return sum(number > newest for number in (*a, *b))
 
 
 def shares(scores: list[list[float]]) -> list[float]:

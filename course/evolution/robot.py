@@ -24,48 +24,42 @@ RADIUS, RANGE, LIMIT, ARRIVED = 8, 100, 3, 5
 RAYS = (-90, -45, 0, 45, 90, 180)
 SENSES = (*(f"{angle}°" for angle in RAYS), "ahead", "right", "behind", "left")
 MOTORS = ("turn", "speed")
+COMPASS = np.eye(4)  # its readings for ahead, right, behind and left, which is also quarter −1
 
 
 def direction(φ: Array | Sequence[float]) -> Points:
     """(cos φ, sin φ), a step of length 1, for a heading in degrees."""
-    return np.asarray(np.exp(1j * np.radians(φ)))
-
-
-LINES = direction(RAYS[:4])[:, None]  # the last two rays are rays 0 and 2, reversed
-
-
-def within_limit(rate: Array) -> Array:
-    return np.minimum(np.maximum(rate, -LIMIT), LIMIT)
+    step: Points = np.exp(np.multiply(φ, 1j * np.pi / 180))
+    return step
 
 
 def drive(maze: WallMaze, brains: Brains, count: int) -> Points:
     """The paths of P = `count` robots, which stop at the goal. Shape (steps + 1, P)."""
-    walls, goal = Walls(maze.walls), complex(*maze.goal)
+    walls, goal = Walls(maze.walls, RAYS, RANGE), complex(*maze.goal)
     p, φ = np.full(count, complex(*maze.start)), np.full(count, float(maze.heading))
     if walls.clearance(p)[0] < RADIUS:
         raise ValueError(f"the maze's start is closer to a wall than the robot's radius, {RADIUS}")
-    turn, speed, facing = np.zeros(count), np.zeros(count), direction(φ)
+    rates, facing = np.zeros((count, 2)), direction(φ)
     path, stopped = [p], p == goal
     for _ in range(maze.steps):
         x = sense(walls, goal, p, facing)
-        y1, y2 = np.reshape(brains(x[:, None]), (count, 2)).T
-        turn = within_limit(turn + y1 - 0.5)
-        speed = within_limit(speed + y2 - 0.5)
+        y = np.asarray(brains(x[:, None])).reshape(count, 2)
+        rates = np.minimum(np.maximum(rates + y - 0.5, -LIMIT), LIMIT)
+        turn, speed = rates[:, 0], rates[:, 1]
         φ = φ + turn
         facing = direction(φ)
         ahead = p + speed * facing
         blocked = walls.clearance(ahead) < RADIUS
         p = np.where(blocked | stopped, p, ahead)
-        stopped |= (abs(p - goal) < ARRIVED) | (blocked & maze.sticky)
+        stopped |= abs(p - goal) < ARRIVED
+        if maze.sticky:
+            stopped |= blocked
         path.append(p)
     return np.array(path)
 
 
 def sense(walls: Walls, goal: complex, p: Points, facing: Points) -> Array:
     """Six rangefinders from 0 to 1, then a compass: 1 for the goal's quarter. Shape (P, 10)."""
-    ahead, behind = walls.ranges(p, LINES * facing, RANGE)
-    rangefinders = np.concatenate([ahead, behind[[0, 2]]]) / RANGE
-    bearing = np.angle((goal - p) / facing)  # of the goal, from the way that the robot faces
-    quarter = np.rint(bearing / (np.pi / 2)).astype(int) % 4  # ahead, right, behind or left
-    compass = quarter == np.arange(4)[:, None]
-    return np.concatenate([rangefinders, compass]).T
+    way = (goal - p) / facing  # to the goal, as the robot sees it
+    quarter = np.rint(np.arctan2(way.imag, way.real) / (np.pi / 2)).astype(int)
+    return np.concatenate([walls.ranges(p, facing), COMPASS.take(quarter, axis=1)]).T

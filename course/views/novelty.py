@@ -86,7 +86,7 @@ def replay_spread(room: WallMaze, histories: Mapping[str, Array]) -> Replay:
 def draw_senses(maze: WallMaze) -> Still:
     """The robot at its start, with its rangefinders' rays and all that it senses."""
     panel, p, facing = MazePanel(maze, 0), complex(*maze.start), direction([maze.heading])
-    [senses] = sense(Walls(maze.walls), complex(*maze.goal), np.array([p]), facing)
+    [senses] = sense(Walls(maze.walls, RAYS, RANGE), complex(*maze.goal), np.array([p]), facing)
     tips = p + RANGE * senses[: len(RAYS)] * facing * direction(RAYS)
     [(x, y), goal], nose = panel.at([maze.start, maze.goal]), p + RADIUS * facing[0]
     shapes = [*panel.walls(), Circle(goal[0], goal[1], 9, GREEN, INK, 2)]

@@ -18,7 +18,7 @@ from course.cli import main
 from course.evolution import boxes, hyperneat, robot
 from course.evolution.batching.walls import Walls
 from course.evolution.genome import minimal
-from course.evolution.neat.cohort import members
+from course.evolution.neat.cohort import Cohort
 from course.evolution.neat.offspring import Nursery
 from course.evolution.neat.species import Population
 from course.evolution.novelty import at_random, coverage, novelty, roam
@@ -67,7 +67,7 @@ def test_a_population_computes_what_recursion_does():
 def test_a_cohort_answers_as_each_network_would_alone():
     genomes, rng = family(recurrent=False), np.random.default_rng(0)
     table, large = rng.normal(size=(3, 4, 2)), rng.normal(size=(3000, 2))
-    for member, genome in zip(members(genomes), genomes, strict=True):
+    for member, genome in zip(Cohort(genomes), genomes, strict=True):
         alone = evo.Network(genome)
         for x in (table, rng.normal(size=2), large, table.reshape(12, 2), table, [1, 0]):
             outputs = member(x)
@@ -259,7 +259,10 @@ def test_rangefinders_agree_with_solving_for_each_crossing():
     maze, rng = evo.MAZES["hook"], np.random.default_rng(0)
     p, facing = rng.uniform(1, 199, (40, 2)) @ [1, 1j], np.exp(1j * rng.uniform(0, 7, 40))
     for at, ahead, seen in zip(
-        p, facing, robot.sense(Walls(maze.walls), 0, p, facing), strict=True
+        p,
+        facing,
+        robot.sense(Walls(maze.walls, robot.RAYS, robot.RANGE), 0, p, facing),
+        strict=True,
     ):
         for angle, reading in zip(robot.RAYS, seen, strict=False):
             d, hits = ahead * np.exp(1j * math.radians(angle)), [100]

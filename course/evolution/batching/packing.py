@@ -3,20 +3,22 @@
 The table starts with one bias for all. Then come each genome's inputs, and each one's other nodes.
 """
 
-from array import array
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+import struct
+from collections.abc import Callable, Sequence
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from course.arrays import Array
-from course.evolution.genome import BIAS, FUNCTIONS, Genome
+from course.evolution.genome import BIAS, FUNCTIONS, Gene, Genome
 
 type Rows = NDArray[np.intp]
 
 LEAST_PLACES = 2  # `@` takes a slow road when it has only one term to add
+GENE = np.dtype([("source", "i8"), ("target", "i8"), ("weight", "f8"), ("on", "?")], align=True)
+GENE_BYTES = struct.Struct("=qqd?7x")  # the same layout
 
 # Once Linux's allocator has been given back a large block, it keeps smaller ones for reuse. Until
 # then it asks the system for each table afresh, which takes a third of HyperNEAT's time.
@@ -44,59 +46,71 @@ class Packing:
     """
 
     def __init__(self, genomes: Sequence[Genome], dtype: type) -> None:
-        P, n, each = len(genomes), len(genomes[0].inputs), np.arange(len(genomes))
-        computed = _joined(genome.functions for genome in genomes)
-        first, self.size = 1 + P * n, 1 + P * n + len(computed)
-        self.numbers, self.n = np.array(sorted({*range(1 + n), *computed})), n
+        P, self.n, each = len(genomes), len(genomes[0].inputs), np.arange(len(genomes))
+        nodes: list[int] = []
+        functions: list[str] = []
+        genes: list[Gene] = []
+        for genome in genomes:
+            nodes += genome.functions
+            functions += genome.functions.values()
+            genes += genome.links.values()
+
+        first, self.size = 1 + P * self.n, 1 + P * self.n + len(nodes)
+        self.numbers = np.array(sorted({*genomes[0].given, *nodes}))
         self.rows = np.full((P, len(self.numbers)), -1)
-        self.rows[:, 0], self.rows[:, 1 : 1 + n] = BIAS, np.arange(1, first).reshape(P, n)
+        self.rows[:, 0], self.rows[:, 1 : 1 + self.n] = BIAS, np.arange(1, first).reshape(P, self.n)
         owners = each.repeat([len(genome.functions) for genome in genomes])
-        self.rows[owners, self.numbers.searchsorted(computed)] = np.arange(first, self.size)
+        self.rows[owners, self.numbers.searchsorted(nodes)] = np.arange(first, self.size)
         self.outputs = self.rows[:, self.numbers.searchsorted(genomes[0].output_nodes)]
 
-        genes = _joined(_joined(genome.links.values() for genome in genomes))
-        table = np.frombuffer(array("d", genes)).reshape(-1, 4).T  # twice as quick as np.array
-        owners, ends = each.repeat([len(genome.links) for genome in genomes]), table[:2]
-        places = self.numbers.searchsorted(ends, "right") - 1
-        source, target = np.where(self.numbers[places] == ends, self.rows[owners, places], -1)
-        depths = _depths(
-            source, target, self.size, 0 if genomes[0].recurrent else len(self.numbers)
-        )
-        if depths is None or (source < 0).any() or (target < first).any():
+        links, owners = _records(genes), each.repeat([len(genome.links) for genome in genomes])
+        source, target = self._find(owners, np.array([links["source"], links["target"]]))
+        longest = 0 if genomes[0].recurrent else len(self.numbers)
+        depths = _depths(source, target, self.size, longest)
+        if depths is None or np.count_nonzero((source < 0) | (target < first)):
             for genome in genomes:
                 genome.checked()  # which says what is wrong
         assert depths is not None
 
-        on = table[3] != 0
-        sources, weights, counts = _incoming(source[on], target[on], table[2, on], self.size)
-        alike: dict[tuple[int, str], list[int]] = {}
-        functions = _joined(genome.functions.values() for genome in genomes)
-        for row, kind in enumerate(zip(depths[first:].tolist(), functions, strict=True), first):
-            alike.setdefault(kind, []).append(row)
+        [on] = links["on"].nonzero()
+        weight = links["weight"][on].astype(dtype, copy=False)
+        i, w, counts = _incoming(source[on], target[on] - first, weight, len(nodes))
+        names = sorted(set(functions))
+        kinds = depths[first:] * len(names) + list(map(names.index, functions))
         self.groups = []
-        for (_, function), rows in sorted(alike.items()):
-            j = np.array(rows)
-            K = max(LEAST_PLACES, *counts[j].tolist())
-            i, w = sources[j, :K], weights[j, None, :K]
-            self.groups.append(NodeGroup(FUNCTIONS[function], j[:, None], i, w.astype(dtype)))
+        for kind in sorted(set(kinds.tolist())):  # by depth, and then by function
+            [j] = (kinds == kind).nonzero()
+            f, K = FUNCTIONS[names[kind % len(names)]], max(LEAST_PLACES, *counts[j].tolist())
+            self.groups.append(NodeGroup(f, first + j[:, None], i[j, :K], w[j, None, :K]))
 
     def inputs(self, a: Array) -> Array:
         """The part of the table that holds the inputs. Shape (P, n, S)."""
         return a[1 : 1 + len(self.rows) * self.n].reshape(len(self.rows), self.n, a.shape[1])
 
+    def _find(self, owners: Rows, nodes: Rows) -> Rows:
+        """The row of each node in the genome that owns it, or −1 if that has no such node."""
+        places = self.numbers.searchsorted(nodes, "right") - 1
+        rows: Rows = self.rows.ravel()[owners * len(self.numbers) + places]
+        rows[self.numbers[places] != nodes] = -1
+        return rows
 
-def _joined(parts: Iterable[Iterable[Any]]) -> list[Any]:
-    return list(chain.from_iterable(parts))
+
+def _records(genes: list[Gene]) -> NDArray[Any]:
+    """The genes as one array of `GENE`. By way of bytes, it takes half the time."""
+    try:
+        return np.frombuffer(b"".join(starmap(GENE_BYTES.pack, genes)), GENE)
+    except struct.error:  # a student's operator may give a node's number as 3.0
+        return np.array([tuple(gene) for gene in genes], GENE)
 
 
 def _depths(source: Rows, target: Rows, size: int, most: int) -> Rows | None:
     """The longest path into each row, or None if there is a cycle. With `most` = 0, all are 0."""
     depths = np.zeros(size, np.intp)
     for _ in range(most):
-        beyond = depths[source] + 1
-        if (depths[target] >= beyond).all():
+        before = depths.tobytes()
+        np.maximum.at(depths, target, (depths + 1)[source])
+        if depths.tobytes() == before:
             return depths
-        np.maximum.at(depths, target, beyond)
     return None if most else depths
 
 
@@ -105,10 +119,8 @@ def _incoming(source: Rows, target: Rows, weight: Array, size: int) -> tuple[Row
 
     The first two have shape (size, K), for nodes of at most K links. Unused places have weight 0.
     """
-    order = target.argsort(kind="stable")
-    node, counts = target[order], np.bincount(target, minlength=size)
-    place = np.arange(len(node)) - (counts.cumsum() - counts)[node]  # among the links into it
-    shape = size, counts.max(initial=LEAST_PLACES)
-    sources, weights = np.full(shape, BIAS), np.zeros(shape)
-    sources[node, place], weights[node, place] = source[order], weight[order]
+    order, counts = target.argsort(kind="stable"), np.bincount(target, minlength=size)
+    used = np.arange(counts.max(initial=LEAST_PLACES)) < counts[:, None]
+    sources, weights = np.full(used.shape, BIAS), np.zeros(used.shape, weight.dtype)
+    sources[used], weights[used] = source[order], weight[order]
     return sources, weights, counts

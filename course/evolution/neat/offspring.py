@@ -29,7 +29,7 @@ class Nursery:
 
     def founder(self) -> Genome:
         """The ancestor, with its weights shaken."""
-        links = self.use.mutate_weights(dict(self.ancestor.links), self.settings.nudge, self.rng)
+        links = self.use.mutate_weights(self.ancestor.links.copy(), self.settings.nudge, self.rng)
         return self._genome(self.ancestor.functions, links)
 
     def child(
@@ -37,9 +37,9 @@ class Nursery:
     ) -> Genome:
         """A mutated copy of one parent, or a mutated cross of two."""
         s, rng = self.settings, self.rng
-        functions, links = dict(fitter.functions), dict(fitter.links)
+        functions, links = fitter.functions.copy(), fitter.links.copy()
         if other:
-            links = self.use.crossover(links, dict(other.links), rng)
+            links = self.use.crossover(links, other.links.copy(), rng)
         if rng.random() < s.mutate_weights:
             links = self.use.mutate_weights(links, nudge or s.nudge, rng)
         if rng.random() < s.add_node:
@@ -67,7 +67,7 @@ class Nursery:
         pairs = product([*self.ancestor.given, *functions], functions)
         free = [pair for pair in pairs if pair not in taken]
         for source, target in self.rng.sample(free, min(LINK_ATTEMPTS, len(free))):
-            if self.ancestor.recurrent or not self.use.makes_cycle(dict(links), source, target):
+            if self.ancestor.recurrent or not self.use.makes_cycle(links.copy(), source, target):
                 weight = self.rng.uniform(-self.settings.nudge, self.settings.nudge)
                 return links | {self.innovation[source, target]: (source, target, weight, True)}
         return links

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course.evolution.genome import Genome, minimal
-from course.evolution.neat.cohort import members
+from course.evolution.neat.cohort import Cohort
 from course.evolution.neat.offspring import Nursery
 from course.evolution.neat.settings import NEATSettings
 from course.evolution.neat.species import Population
@@ -130,8 +130,12 @@ def evolve(
     if min(inputs, outputs) < 1:
         raise ValueError("a network needs at least one input and one output")
 
+    networks = Cohort([])
+
     def score(genomes: list[Genome]) -> Scores:
-        values = np.array([fitness(network) for network in members(genomes)], dtype=float).ravel()
+        nonlocal networks
+        networks = Cohort(genomes, expected=networks.answers)
+        values = np.array([fitness(network) for network in networks], dtype=float).ravel()
         return Scores(values, values >= goal)
 
     names = [f"x{i + 1}" for i in range(inputs)], [f"y{i + 1}" for i in range(outputs)]

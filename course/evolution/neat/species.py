@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import accumulate, count, pairwise
 
 import numpy as np
 
@@ -62,7 +62,8 @@ class Population:
             [[score[place] for place in species.members] for species in self.species]
         )
         # Rounding the running total keeps the population's size exact.
-        sizes = np.diff(np.round(np.cumsum([0, *parts]) * self.settings.population)).astype(int)
+        totals = [round(total * self.settings.population) for total in accumulate([0, *parts])]
+        sizes = [after - before for before, after in pairwise(totals)]
         children, homes = [], []
         for species, size in zip(self.species, sizes, strict=True):
             children += self.litter(species, size, score)

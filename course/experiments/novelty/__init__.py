@@ -1,6 +1,7 @@
 """Unit 7: novelty search against fitness search."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,24 +11,35 @@ from course.evolution import MAZES, Run, WallMaze, search
 from course.evolution.novelty import MAZE_SETTINGS, Novelty, at_random, closeness, maze_task
 from course.experiments import Demo
 from course.experiments.neat import figures_of
+from course.experiments.novelty.meanwhile import Progress, Work, meanwhile
 from course.experiments.results import Row, spread
 
 BOTH, BUDGET, SEEDS = ("novelty", "fitness"), 25_000, 5
 CONTROLS = ("novelty with no archive", "random scores")
 
 
-def explore(maze: WallMaze, kind: str, evaluations: int, seed: int) -> Run:
+def explore(maze: WallMaze, kind: str, evaluations: int, seed: int, progress: Progress) -> Run:
     rewards = Novelty(), closeness(maze), Novelty(keep=0), at_random(seed)
     task = maze_task(maze, rewards[(*BOTH, *CONTROLS).index(kind)])
+    return search(task, MAZE_SETTINGS, evaluations, seed, progress)
+
+
+def with_bar(work: Work[Run], kind: str, evaluations: int) -> Run:
     with tqdm(desc=kind, total=evaluations, leave=False, disable=None, unit=" robots") as bar:
-        return search(task, MAZE_SETTINGS, evaluations, seed, bar.update)
+        return work(bar.update)
 
 
 def demo(file: Path | None, kind: str, evaluations: int, seed: int) -> Demo:
     maze = WallMaze.read(file) if file else MAZES["hook"]
-    kinds = BOTH if kind == "both" else (kind,)
-    runs = {name: explore(maze, name, evaluations, seed) for name in kinds}
-    figures = figures_of(runs[kinds[0]]) | {name: figures_of(run) for name, run in runs.items()}
+    work = {name: partial(explore, maze, name, evaluations, seed) for name in BOTH}
+    if kind == "both":
+        with meanwhile(work["novelty"]) as novelty:
+            fitness = with_bar(work["fitness"], "fitness", evaluations)
+            runs = {"novelty": with_bar(novelty, "novelty", evaluations), "fitness": fitness}
+    else:
+        runs = {kind: with_bar(work[kind], kind, evaluations)}
+    first = next(iter(runs.values()))
+    figures = figures_of(first) | {name: figures_of(run) for name, run in runs.items()}
     summary = "\n".join(f"{name}: {run}" for name, run in runs.items())
     return Demo(figures, summary, lambda: views.novelty.replay_search(maze, **runs))
 
@@ -35,7 +47,8 @@ def demo(file: Path | None, kind: str, evaluations: int, seed: int) -> Demo:
 def reproduce() -> Iterator[Row]:
     results = []
     for kind in (*BOTH, *CONTROLS):
-        runs = [explore(MAZES["hook"], kind, BUDGET, seed) for seed in range(SEEDS)]
+        works = [partial(explore, MAZES["hook"], kind, BUDGET, seed) for seed in range(SEEDS)]
+        runs = [with_bar(work, kind, BUDGET) for work in works]
         costs = [run.evaluations for run in runs if run.solved]
         results.append(f"{kind} {len(costs)} of {SEEDS}")
         results[-1] += f" in {spread(costs, 0)} evaluations" if costs else ""
