@@ -80,7 +80,7 @@ def attempt(cppn: Genome, trials: Trials, query: Query = query) -> Result:
 
 
 def boxes_task(seed: int = 0, query: Query = query) -> Task:
-    """The task for `search`: CPPNs are scored on 75 trials at 11 × 11."""
+    """The task for `search`: CPPNs are scored on 75 trials at 11 × 11, and each only once."""
     trials = draw_trials(SIDE, seed)
     mark = once_each(lambda cppn: attempt(cppn, trials, query).score)
 

@@ -15,6 +15,7 @@ type Links = dict[int, Gene]  # each gene under its innovation number
 type Wiring = tuple[tuple[int, int], ...]  # each link's source and target
 
 BIAS = 0  # the node whose value is always 1
+LAST_NODE = 2**63 - 1  # the most that NumPy's integers hold
 FUNCTIONS: dict[str, Callable[[Array], Any]] = {
     "identity": lambda z: z,
     "sin": np.sin,
@@ -79,6 +80,8 @@ class Genome:
         for node, name in self.functions.items():
             if node < len(self.given):
                 raise ValueError(f"node {node} has a function, but is not an output or hidden node")
+            if node > LAST_NODE:
+                raise ValueError(f"a node's number is more than {LAST_NODE:,}")
             if name not in FUNCTIONS:
                 raise ValueError(f"the function {name[:30]!r} is not one of {', '.join(FUNCTIONS)}")
         for number, (source, target, weight, _) in self.links.items():

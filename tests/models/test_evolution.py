@@ -4,6 +4,7 @@ import colorsys
 import json
 import math
 import zipfile
+from copy import deepcopy
 from dataclasses import replace
 from random import Random
 
@@ -16,6 +17,7 @@ from PIL import Image
 from course import evolution as evo
 from course.cli import main
 from course.evolution import boxes, hyperneat, robot
+from course.evolution.batching import repeats
 from course.evolution.batching.walls import Walls
 from course.evolution.genome import minimal
 from course.evolution.neat.cohort import Cohort
@@ -77,6 +79,25 @@ def test_a_cohort_answers_as_each_network_would_alone():
     assert len(member.cohort.answers) == 3  # the large input is not kept
 
 
+def test_a_cohort_runs_an_expected_question_at_once_and_only_that():
+    genomes, shared, own = family(recurrent=False)[-9:], [[1, 0], [0, 1]], [[2, 3]]
+    for member in (before := Cohort(genomes[::-1])):
+        member(shared)
+    first = next(iter(cohort := Cohort(genomes, expected=before.answers)))
+    for x in (shared, own):
+        np.testing.assert_allclose(first(x), evo.Network(genomes[0])(x), atol=1e-12)
+        assert len(cohort.answers) == 1
+
+
+def test_a_genome_is_scored_again_only_if_it_has_changed_or_was_forgotten(monkeypatch):
+    monkeypatch.setattr(repeats, "REMEMBERED", 2)
+    kinds = ("sin", 1), ("sin", 2), ("cos", 1)
+    a, b, c = (evo.compose(ink=(name, {"x": w})) for name, w in kinds)
+    scored = []
+    score = repeats.once_each(lambda genome: scored.append(genome) or len(scored))
+    assert [score(g) for g in (a, b, deepcopy(a), c, a, b)] == [1, 2, 1, 3, 1, 4]
+
+
 def test_a_recurrent_signal_crosses_one_link_a_call():
     genome = family(recurrent=True)[-1]
     with pytest.raises(ValueError, match="cycle"):
@@ -103,6 +124,7 @@ def test_distance_and_novelty_by_hand():
         for ws in ({1: 1, 2: 2, 4: 1}, {1: 2, 2: -1, 3: 1, 5: 1})
     )
     assert distance(a, b, 100, 10, 1) == distance(b, a, 100, 10, 1) == 122
+    assert distance(a, b, 10, 10, 1) == 32 and distance(a, {}, 100, 10, 1) == 300
     points = np.array([[0.0, 0], [0, 0], [3, 4]])
     assert novelty(points, np.array([[3.0, 0]]), 2).tolist() == [1.5, 1.5, 4.5]
 
@@ -158,6 +180,7 @@ def test_picbreeder_genomes(samples, name):
         (lambda g: g["links"][0].update(weight="1"), '"weight" is missing or'),
         (lambda g: g["links"][0].update(innovation=1), "same number"),
         (lambda g: g["nodes"][0].update(function="tan"), "'tan' is not one of"),
+        (lambda g: g["nodes"].append({"node": 2**63, "function": "sin"}), "number is more than"),
         (lambda g: g["nodes"].pop(), "has no function"),
         (
             lambda g: g["nodes"].extend({"node": n, "function": "sin"} for n in range(20, 600)),
@@ -272,6 +295,29 @@ def test_rangefinders_agree_with_solving_for_each_crossing():
                 )
                 hits += [t] if t >= 0 and 0 <= u <= 1 else []
             assert 100 * reading == pytest.approx(min(hits))
+
+
+@pytest.mark.parametrize("heading", range(0, 360, 45))
+def test_a_wall_seen_edge_on_is_never_nearer_than_it_is(heading):
+    facing = robot.direction([heading])
+    step = (1.2 * facing[0]).round()
+    for p in np.arange(0, 200, 7) + 100j:
+        wall = np.array([[p + 20 * step, p + 60 * step]]).view(float)
+        assert Walls(wall, robot.RAYS, robot.RANGE).ranges(np.array([p]), facing).min() >= 0.2
+
+
+def test_clearance_is_the_distance_to_the_nearest_point_of_any_wall():
+    walls, rng = evo.MAZES["hook"].walls, np.random.default_rng(0)
+    p, (a, b) = rng.uniform(-20, 220, (60, 2)) @ [1, 1j], walls.view(complex).T
+    nearest = abs(p[:, None] - np.linspace(a, b, 2001).ravel()).min(axis=1)
+    assert Walls(walls, robot.RAYS, robot.RANGE).clearance(p) == pytest.approx(nearest, abs=0.05)
+
+
+@pytest.mark.parametrize(("heading", "quarter"), [(40, 0), (-50, 1), (170, 2), (-170, 2), (50, 3)])
+def test_the_compass_points_to_the_goal(heading, quarter):
+    walls = Walls(evo.MAZES["cup"].walls, robot.RAYS, robot.RANGE)
+    [seen] = robot.sense(walls, 90 + 20j, np.array([20 + 20j]), robot.direction([heading]))
+    assert seen[6:].tolist() == [k == quarter for k in range(4)]
 
 
 def test_novelty_beats_fitness_and_its_champion_arrives_alone():

@@ -18,6 +18,10 @@ def test_genomes_may_have_any_node_numbers_and_no_links():
     assert Networks([genome()])([[1]]).tolist() == [[[0]]]
 
 
+def test_a_gene_may_be_a_list_of_floats():
+    assert Networks([genome([1.0, 2.0, 3.0, 1.0], [0.0, 2.0, 5.0, 0.0])])([[2]]).item() == 6
+
+
 @pytest.mark.parametrize(
     ("link", "message"),
     [
