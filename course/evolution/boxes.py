@@ -61,7 +61,7 @@ def judge(activity: Array, trials: Trials) -> tuple[Array, float]:
     A trial earns max(0, 30 − distance²) of 30. The distance is measured in cells of the 11 × 11
     sheet, whatever the resolution.
     """
-    guesses = np.column_stack(np.divmod(activity.argmax(axis=1), trials.size))
+    guesses = np.array(np.divmod(activity.argmax(axis=1), trials.size)).T
     squared = (((guesses - trials.centres) * SIDE / trials.size) ** 2).sum(axis=1)
     return guesses, float(np.maximum(0, 1 - squared / FULL_MARKS).mean())
 
@@ -69,12 +69,13 @@ def judge(activity: Array, trials: Trials) -> tuple[Array, float]:
 def attempt(cppn: Genome, trials: Trials, query: Query = query) -> Result:
     """Build the network at the trials' resolution, and show it every image."""
     size, pattern, places = trials.size, pattern_of(cppn), sheet(trials.size)
-    X, columns, links = trials.images.reshape(-1, size**2), [], 0
-    for targets in np.array_split(places, 1 + size**4 // LINKS_AT_ONCE):  # to spare the memory
-        W = np.asarray(query(pattern, places, targets), dtype=float).T
-        columns.append(X @ W)
-        links += int(np.count_nonzero(W))
-    activity = np.hstack(columns)
+    X = trials.images.reshape(-1, size**2)
+    activity, links, many = np.empty(X.shape), 0, 1 + LINKS_AT_ONCE // size**2
+    for first in range(0, size**2, many):  # some of the targets at a time, to spare the memory
+        part = slice(first, first + many)
+        W = np.asarray(query(pattern, places, places[part])).T
+        np.matmul(X, W.astype(float), out=activity[:, part])
+        links += int(np.count_nonzero(W != 0))
     guesses, score = judge(activity, trials)
     return Result(activity.reshape(trials.images.shape), guesses, score if links else 0.0, links)
 
