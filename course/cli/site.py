@@ -23,6 +23,11 @@ A_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     multiple=True,
     help="Just the lectures whose names start so, such as 03b, and no gallery. May be repeated.",
 )
+@click.option(
+    "--title",
+    default="",
+    help="The course's name. Without it, a course of your own is named after its folder.",
+)
 @click.option("--fresh", is_flag=True, help="Run everything again, whether or not it has changed.")
 @click.option(
     "--live",
@@ -30,7 +35,7 @@ A_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="Add Python in the browser, for playgrounds, practice and notebooks. It needs npm.",
 )
 def site(
-    folder: Path, lectures: Path | None, only: tuple[str, ...], fresh: bool, live: bool
+    folder: Path, lectures: Path | None, only: tuple[str, ...], title: str, fresh: bool, live: bool
 ) -> None:
     """Write the lectures, their slides and every demo to DIR, as a site that needs no network.
 
@@ -38,7 +43,8 @@ def site(
     """
     from course.site import build
 
-    front, speaker = build(folder, lectures or workspace.FOLDERS["lectures"], only, fresh, live)
+    lectures = lectures or workspace.FOLDERS["lectures"]
+    front, speaker = build(folder, lectures, only, fresh, live, title.strip())
     if live:
         # Windows' command prompt takes a single quote for part of the name.
         typed = f'"{folder}"' if sys.platform == "win32" else shlex.quote(str(folder))

@@ -1,4 +1,4 @@
-"""Writes every page of the site, from lectures that have been run."""
+"""Writes every page of the site, from the lectures and what the jobs give."""
 
 import base64
 import shutil
@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
-import nbformat
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
+from tqdm import tqdm
 
 from autograder.prose import MATHS_STYLE
 from course import workspace
@@ -23,6 +23,8 @@ from course.site.folder import MARK
 from course.site.gallery import Exhibit
 from course.site.lecture import Lecture
 from course.site.live import Live
+from course.site.memory import Memory
+from course.site.running import Runs
 from course.site.slides import deal
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("course.site"), autoescape=True)
@@ -37,51 +39,67 @@ LINK = Markup('<a href="{}">{}</a>')
 DOWNLOAD = Markup('<a download href="{}" title="Download the {}">{}</a>')
 
 
+class Heading(NamedTuple):
+    title: str
+    introduction: str = ""
+
+
 @dataclass
 class Pages:
     site: Path
     speaker: str  # the folder for the notes
+    heading: Heading
     lectures: list[Lecture]
     handouts: list[Lecture]
-    demos: dict[Exhibit, dict[str, str]]
+    exhibits: list[Exhibit]
+    memory: Memory
     live: Live | None = None
     sections: list[tuple[str, ...]] = field(default_factory=list)  # for search
 
-    def write(self) -> None:
+    def write(self, runs: Runs) -> None:
+        """Whatever need not wait for a job is done while the jobs run."""
         for assignment in self.offered:
             assignment.write(self.site)
+        packages = self.memory(_reference, self.heading)
+        for lecture in self.lectures:
+            lecture.take(runs.result(lecture.file.name))
+        if self.live:
+            self.live.gather(self.lectures, runs)
         around = zip(
             [None, *self.lectures], self.lectures, [*self.lectures[1:], None], strict=False
         )
         for before, lecture, after in around:
             self._lecture(lecture, before=before, after=after)
         for handout in self.handouts:
+            handout.take([])
             parts = list(handout.parts())
             self._page(f"lectures/{handout.name}", "lecture", lecture=handout, parts=parts)
             self._copy_files(handout)
-        pages = reference.pages()
-        for page in pages:
-            self._page(f"reference/{page.package}", "reference", page=page)
-        self._page("index", "index", pages=pages)
-        for exhibit, demo in self.demos.items():
+        for package, (_, html) in packages.items():
+            self._save(f"reference/{package}", html, is_searched=True)
+        if self.live:
+            self._live(self.live, runs)
+        self._page("index", "index", packages=packages)
+        for exhibit in self.exhibits:
+            demo = runs.result(exhibit.name)
             self._page(f"demos/{exhibit.name}", "demo", exhibit=exhibit, body=demo["body"])
             thumbnail = base64.b64decode(demo["thumbnail"])
             (self.site / "demos" / f"{exhibit.name}.png").write_bytes(thumbnail)
         self._page("search", "search", sections=self.sections)
         self._page(f"{self.speaker}/index", "teach")
-        if self.live:
-            self._live(self.live)
 
-    def _live(self, live: Live) -> None:
+    def _live(self, live: Live, runs: Runs) -> None:
+        assignments = [assignment.notebook for assignment in self.offered]
+        lite.build(self.site, live.runtime, [*self.lectures, *self.handouts], assignments)
+        live.finish(runs)
         for widget in live.playgrounds:
             self._page(f"play/{widget.name}", "live/play", widget=widget)
         for name, widget in live.practice.items():
             self._page(f"practice/{name}", "live/practice", widget=widget)
-        assignments = [assignment.notebook for assignment in self.offered]
-        lite.build(self.site, live.runtime, [*self.lectures, *self.handouts], assignments)
 
     def _lecture(self, lecture: Lecture, **facts: object) -> None:
-        slides = deal(list(lecture.parts(partial(_on_slide, self.live) if self.live else None)))
+        shown = lecture.parts(partial(_on_slide, self.live) if self.live else None)
+        slides = deal(list(shown), self.memory)
         parts = lecture.parts(partial(_in_page, self.live) if self.live else None)
         public = [part for part in parts if not workspace.is_private(part.cell)]
         self._copy_files(lecture)
@@ -90,11 +108,12 @@ class Pages:
         self._page(
             f"{self.speaker}/{lecture.name}.notes", "speaker", lecture=lecture, slides=slides
         )
-        nbformat.write(lecture.download, self.site / "lectures" / lecture.file.name)
+        (self.site / "lectures" / lecture.file.name).write_text(f"{lecture.handed_out}\n", "utf-8")
 
     def _page(self, name: str, template: str, **facts: object) -> None:
         html = TEMPLATES.get_template(f"{template}.html").render(
             up=(up := "../" * name.count("/")),
+            heading=self.heading,
             links=lambda lecture: list(self._links(lecture, up)),
             live=self.live,
             assignments=self.assignments,
@@ -102,19 +121,22 @@ class Pages:
             offer=partial(self._offer, up),
             lectures=self.lectures,
             handouts=self.handouts,
-            exhibits=list(self.demos),
+            exhibits=self.exhibits,
             **facts,
         )
+        self._save(name, html, is_searched=template in ("lecture", "demo"))
+
+    def _save(self, name: str, html: str, is_searched: bool) -> None:
         (self.site / name).parent.mkdir(exist_ok=True)
         (self.site / f"{name}.html").write_text(html, encoding="utf-8")
-        if template in ("lecture", "reference", "demo"):
-            self.sections += search.entries(name, html)
+        if is_searched:
+            self.sections += self.memory(search.entries, name, html)
 
     def _links(self, lecture: Lecture, up: str) -> Iterator[Markup]:
         """To all that goes with a lecture. A live site opens notebooks, as well as giving them."""
         name = quote(lecture.name)
         yield LINK.format(f"{up}slides/{name}.html", "Slides")
-        if self.live and lecture.name in self.live.practice:
+        if self.live and lecture.name in self.live.drilled:
             yield LINK.format(f"{up}practice/{name}.html", "Practice")
         opened = lite.address(f"lectures/{lecture.file.name}")
         yield self._offer(up, "Notebook", f"lectures/{name}.ipynb", opened)
@@ -140,10 +162,7 @@ class Pages:
 
     def _copy_files(self, lecture: Lecture) -> None:
         """Copy the files that a lecture names, and warn of whatever will not show."""
-        home, faults = (
-            lecture.file.parent.resolve(),
-            [*dict.fromkeys(lecture.prose.maths.faults)],
-        )
+        home, faults = lecture.file.parent.resolve(), [*dict.fromkeys(lecture.faults)]
         for name in sorted(lecture.files):
             file = (home / name).resolve()
             if file.suffix == ".ipynb" and file in lecture.published:
@@ -156,7 +175,13 @@ class Pages:
             else:
                 faults.append(name)
         if faults:
-            print(f"{lecture.file}: the site cannot show {', '.join(faults)}", file=sys.stderr)
+            tqdm.write(f"{lecture.file}: the site cannot show {', '.join(faults)}", file=sys.stderr)
+
+
+def _reference(heading: Heading) -> dict[str, tuple[str, str]]:
+    """Each package's summary, and its page."""
+    render = partial(TEMPLATES.get_template("reference.html").render, heading=heading, up="../")
+    return {p.package: (reference.doc_html(p.summary), render(page=p)) for p in reference.pages()}
 
 
 def _in_page(live: Live, record: dict[str, Any], recording: str) -> str:

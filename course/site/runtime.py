@@ -5,6 +5,7 @@ They come through the user's own npm and pip, and are kept, so only a first buil
 
 import base64
 import hashlib
+import io
 import os
 import shutil
 import subprocess
@@ -12,20 +13,22 @@ import sys
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import distribution
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NoReturn
 
 import platformdirs
 from packaging.utils import canonicalize_name, parse_wheel_filename
+from tqdm import tqdm
 
 from autograder import __version__
 from autograder.errors import Refusal
 from autograder.prose.maths import mathjax
+from autograder.prose.pictures import encoded
+from course.site.memory import Memory, files_of
 
 PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
 NUMPY = "numpy==2.6.0"
@@ -37,7 +40,8 @@ NOT_FOR_BROWSERS = ("course/materials/", "course/site/", "autograder/sample/", "
 class Runtime:
     """The one copy of Python in a site, which its pages and its notebooks share."""
 
-    def __init__(self, site: Path) -> None:
+    def __init__(self, site: Path, memory: Memory | None = None) -> None:
+        self.memory = memory or Memory()
         self.pyodide, self.folder = site / "live" / "pyodide", site / "live" / "wheels"
         source = fetch_npm(f"pyodide@{PYODIDE}")
         for folder in (self.pyodide, self.folder):
@@ -45,12 +49,16 @@ class Runtime:
         for file in (file for pattern in OF_PYODIDE for file in source.glob(pattern)):
             shutil.copyfile(file, self.pyodide / file.name)
         self.numpy, *self.libraries = self.wheels(*PINS)
-        self.libraries.append(_markupsafe_wheel(self.folder))
-        self.package = _own_wheel(self.folder)
+        self.libraries.append(self._put(*_markupsafe_wheel()))
+        self.package = self._put(*self.memory(_own_wheel))
 
     def wheels(self, *pins: str) -> list[Path]:
         """Puts them in the site."""
         return [shutil.copyfile(file, self.folder / file.name) for file in fetch_wheels(*pins)]
+
+    def _put(self, name: str, content: str) -> Path:
+        (self.folder / name).write_bytes(base64.b64decode(content))
+        return self.folder / name
 
 
 def cache() -> Path:
@@ -85,15 +93,25 @@ def fetch_wheels(*pins: str) -> list[Path]:
 
 def fetch_npm(pin: str) -> Path:
     """The folder of the package `name@version`. None of its scripts is run."""
-    kept = cache() / pin.replace("/", "-")
+
+    def fetch(scratch: Path) -> Path:
+        npm = _tool("npm", "Node.js")
+        _run([npm, "pack", "--ignore-scripts", "--pack-destination", str(scratch)], [pin])
+        with tarfile.open(next(scratch.glob("*.tgz"))) as pack:
+            pack.extractall(scratch, filter="data")
+        return scratch / "package"
+
+    return kept_folder(pin.replace("/", "-"), fetch)
+
+
+def kept_folder(name: str, make: Callable[[Path], Path]) -> Path:
+    """A folder of the cache, whole or not at all. `make` gives it, inside a scratch folder."""
+    kept = cache() / name
     if not kept.is_dir():
         with tempfile.TemporaryDirectory(dir=cache()) as scratch:
-            npm = _tool("npm", "Node.js")
-            _run([npm, "pack", "--ignore-scripts", "--pack-destination", scratch], [pin])
-            with tarfile.open(next(Path(scratch).glob("*.tgz"))) as pack:
-                pack.extractall(scratch, filter="data")
+            made = make(Path(scratch))
             if not kept.is_dir():  # another build may have been quicker
-                Path(scratch, "package").replace(kept)
+                made.replace(kept)
     return kept
 
 
@@ -106,7 +124,7 @@ def _tool(name: str, home: str) -> str:
 
 
 def _run(command: list[str], pins: list[str]) -> None:
-    print(f"Fetching {', '.join(pins)}, once…", file=sys.stderr)
+    tqdm.write(f"Fetching {', '.join(pins)}, once…", file=sys.stderr)
     done = subprocess.run(
         [*command, *pins], stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
     )
@@ -119,36 +137,28 @@ def _refuse(pins: list[str], cause: str) -> NoReturn:
     raise Refusal(f"Could not fetch {', '.join(pins)}. A first --live needs a network: {cause}")
 
 
-def _own_wheel(folder: Path) -> Path:
+def _own_wheel() -> tuple[str, str]:
     """Of the code that is running."""
     members = {
         key: data
-        for key, data in [*_files_of("course"), *_files_of("autograder")]
+        for key, data in [*files_of("course"), *files_of("autograder")]
         if not key.startswith(NOT_FOR_BROWSERS)
     }
     with suppress(ValueError, StopIteration):  # equations then show as typed, there as here
         members[f"autograder/prose/maths/{mathjax.PORTABLE.name}"] = mathjax.portable().encode()
-    return _wheel(folder, "neural_agents_course", __version__, members)
+    return _wheel("neural_agents_course", __version__, members)
 
 
-def _markupsafe_wheel(folder: Path) -> Path:
+def _markupsafe_wheel() -> tuple[str, str]:
     """Its makers have none for Pyodide, but it works without its compiled part."""
-    members = {key: data for key, data in _files_of("markupsafe") if key.endswith(".py")}
+    members = {key: data for key, data in files_of("markupsafe") if key.endswith(".py")}
     installed = distribution("markupsafe")
     members["markupsafe/LICENSE.txt"] = (installed.read_text("licenses/LICENSE.txt") or "").encode()
-    return _wheel(folder, "markupsafe", installed.version, members)
+    return _wheel("markupsafe", installed.version, members)
 
 
-def _files_of(package: str) -> Iterator[tuple[str, bytes]]:
-    top = Path(str(files(package)))
-    for file in sorted(top.rglob("*")):
-        key = file.relative_to(top.parent).as_posix()
-        if file.is_file() and not ("/." in key or "/__pycache__/" in key):
-            yield key, file.read_bytes()
-
-
-def _wheel(folder: Path, name: str, version: str, members: dict[str, bytes]) -> Path:
-    """It names no dependency, since few of ours exist there."""
+def _wheel(name: str, version: str, members: dict[str, bytes]) -> tuple[str, str]:
+    """Its name, and its bytes in base64. It names no dependency, since few of ours exist there."""
     info = f"{name}-{version}.dist-info"
     about = {
         "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
@@ -158,11 +168,10 @@ def _wheel(folder: Path, name: str, version: str, members: dict[str, bytes]) -> 
     lines = [f"{key},sha256={_hash(data)},{len(data)}\n" for key, data in members.items()]
     members[f"{info}/RECORD"] = record = "".join([*lines, f"{info}/RECORD,,\n"]).encode()
     build = hashlib.sha256(record).hexdigest()[:10]  # or a browser would keep an old one
-    wheel = folder / f"{name}-{version}-0{build}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w") as pack:
+    with zipfile.ZipFile(wheel := io.BytesIO(), "w") as pack:
         for key, data in members.items():  # undated, so that the same code makes the same file
             pack.writestr(zipfile.ZipInfo(key), data, zipfile.ZIP_DEFLATED)
-    return wheel
+    return f"{name}-{version}-0{build}-py3-none-any.whl", encoded(wheel.getvalue())
 
 
 def _hash(data: bytes) -> str:

@@ -1,6 +1,5 @@
 """What the search page looks through: the words under each heading of the students' pages."""
 
-from collections.abc import Iterator
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
@@ -10,7 +9,7 @@ from course.site.words import words
 BREAK = "\x1e"
 
 
-def entries(name: str, html: str) -> Iterator[tuple[str, str, str, str]]:
+def entries(name: str, html: str) -> list[tuple[str, str, str, str]]:
     """Each section's address, its page's title, its heading and its text."""
     page = BeautifulSoup(html, "html.parser")
     main, title = page.select("main")[0], page.select("title")[0].get_text()
@@ -27,6 +26,8 @@ def entries(name: str, html: str) -> Iterator[tuple[str, str, str, str]]:
             places.append((f"#{quote(str(anchor))}", words(heading)))
             heading.replace_with(BREAK)
     texts = words(main, keep=BREAK).split(BREAK)
-    for (anchor, heading_text), text in zip(places, texts, strict=False):
-        if anchor or text.strip():
-            yield f"{quote(name)}.html{anchor}", title, heading_text, text.strip()
+    return [
+        (f"{quote(name)}.html{anchor}", title, heading_text, text.strip())
+        for (anchor, heading_text), text in zip(places, texts, strict=False)
+        if anchor or text.strip()
+    ]

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, Tag
+from markupsafe import Markup
 
 from course.site.lecture import Part
+from course.site.memory import Memory
 from course.workspace import is_tagged, slide_type
 
 STARTS = ("slide", "subslide")
@@ -29,20 +31,22 @@ class Slide:
     @property
     def minutes(self) -> float:
         """The first time that each of its notes names, added up."""
-        times = (MINUTES.search(BeautifulSoup(note, "html.parser").text) for note in self.notes)
+        times = (MINUTES.search(Markup(note).striptags()) for note in self.notes)
         return sum(float(found[1]) for found in times if found)
 
 
-def deal(parts: Sequence[Part]) -> list[Slide]:
+def deal(parts: Sequence[Part], memory: Memory) -> list[Slide]:
     """In a notebook that starts no slide itself, each heading does."""
     by_headings = not any(slide_type(part.cell) in STARTS for part in parts)
+    texts = memory(_split, [part.given for part in parts if _is_text(part)])
     slides = [Slide()]
     for part in parts:
         kind = slide_type(part.cell)
         if kind == "notes":
             slides[-1].notes.append(part.given)
         elif kind != "skip":
-            for number, (html, name) in enumerate(_blocks(part)):
+            blocks = texts[part.given] if _is_text(part) else _blocks(part)
+            for number, (html, name) in enumerate(blocks):
                 starts = name in HEADINGS if by_headings else kind in STARTS and not number
                 waits = name == "details" or (kind == "fragment" and not number)
                 if starts and any(slides[-1].steps):
@@ -53,11 +57,16 @@ def deal(parts: Sequence[Part]) -> list[Slide]:
     return slides
 
 
+def _is_text(part: Part) -> bool:
+    return part.cell.cell_type == "markdown" and slide_type(part.cell) not in ("notes", "skip")
+
+
+def _split(texts: list[str]) -> dict[str, list[tuple[str, str]]]:
+    return {text: list(_pieces(BeautifulSoup(text, "html.parser"))) for text in texts}
+
+
 def _blocks(part: Part) -> Iterator[tuple[str, str]]:
     """Each piece of HTML, and the name of its tag. A picture is shown without its code."""
-    if part.cell.cell_type == "markdown":
-        yield from _pieces(BeautifulSoup(part.given, "html.parser"))
-        return
     is_long = part.outputs and part.cell.source.count("\n") >= CODE_LINES
     hidden = (
         is_long

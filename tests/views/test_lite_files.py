@@ -10,9 +10,11 @@ from helpers import write
 from lecturing import typed
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course import site, workspace
+from course import workspace
 from course.site import lite
+from course.site.lecture import Shelf
 from course.site.lite import app, contents, kernel
+from course.site.memory import Memory
 from course.site.runtime import Runtime
 
 
@@ -20,8 +22,8 @@ def gathered(folder, *cells):
     """The files for one lecture, of which the site has passed only `data/` for publishing."""
     lecture = write(folder / "mine/week #1.ipynb", nbformat.writes(new_notebook(cells=[*cells])))
     write(folder / "vetted/data/a b.csv", "café".encode("cp1252"))
-    lectures, handouts = site._read([lecture], lecture.parent)
-    return contents.gather(folder / "vetted", lectures + handouts, [])
+    shelf = Shelf([lecture], lecture.parent, Memory())
+    return contents.gather(folder / "vetted", shelf.lectures + shelf.handouts(), [])
 
 
 def test_only_what_the_site_publishes_goes_in(tmp_path):
@@ -76,7 +78,7 @@ def test_an_address_carries_any_name():
 @pytest.mark.slow  # the first time, it fetches the libraries
 def test_a_library_that_the_browser_lacks_is_named(tmp_path, capsys):
     python, ours = kernel.Kernel(Runtime(tmp_path)), workspace.FOLDERS["lectures"]
-    lectures, _ = site._read(sorted(ours.glob("01*.ipynb")), ours)
+    lectures = Shelf(sorted(ours.glob("01*.ipynb")), ours, Memory()).lectures
     python.warn_of_missing_libraries(contents.gather(tmp_path, lectures, workspace.originals()))
     assert "in the browser" not in capsys.readouterr().err
     code = "%time 1\nimport math, numpy, helper, pandas\nfrom matplotlib.pyplot import plot"

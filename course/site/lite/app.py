@@ -16,7 +16,7 @@ from typing import Any
 
 from course.site.lite import kernel
 from course.site.lite.contents import LISTING, put
-from course.site.runtime import fetch_wheels
+from course.site.runtime import fetch_wheels, kept_folder
 
 CORE = "jupyterlite-core==0.9.1"
 EXTENSIONS = (kernel.EXTENSION, kernel.ANYWIDGET, "jupyterlab-widgets==3.0.17")
@@ -35,8 +35,7 @@ SETTINGS = {
 
 def write(root: Path, kernel_settings: dict[str, Any]) -> None:
     core, *wheels = fetch_wheels(CORE, *EXTENSIONS)
-    for name, data in _application(core):
-        put(root / name, data)
+    shutil.copytree(_unpacked(core), root, copy_function=shutil.copyfile, dirs_exist_ok=True)
     for name, data in (file for wheel in wheels for file in _extension(wheel)):
         put(root / "extensions" / name, data)
     extensions = [_add_ours(root / "extensions")]
@@ -59,6 +58,19 @@ def write(root: Path, kernel_settings: dict[str, Any]) -> None:
         "contentsStorageDrivers": ["asyncStorage"],  # IndexedDB, and never memory
     }
     put(root / "jupyter-lite.json", json.dumps(config, indent=1).encode())
+
+
+def _unpacked(wheel: Path) -> Path:
+    """Kept, since it is slow to unpack."""
+
+    def unpack(scratch: Path) -> Path:
+        for name, data in _application(wheel):
+            put(scratch / "package" / name, data)
+        return scratch / "package"
+
+    return kept_folder(
+        f"{wheel.stem}-{hashlib.sha256(UNUSED.pattern.encode()).hexdigest()[:8]}", unpack
+    )
 
 
 def _application(wheel: Path) -> Iterator[tuple[str, bytes]]:

@@ -10,8 +10,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import nbformat
-
 from course.site.lecture import Lecture
 
 LISTING = "all.json"
@@ -29,10 +27,7 @@ def gather(
             if target.is_relative_to(home) and (vetted / target.relative_to(home)).is_file():
                 name = target.relative_to(home).as_posix()
                 files[f"lectures/{name}"] = (vetted / name).read_bytes()
-    for lecture in lectures:
-        book = lecture.download
-        text = nbformat.writes(book) if lecture.file.suffix == ".ipynb" else book.cells[0].source
-        files[f"lectures/{lecture.file.name}"] = text.encode()
+    files |= {f"lectures/{one.file.name}": one.handed_out.encode() for one in lectures}
     for assignment in assignments:
         files |= {f"assignments/{name}": data for name, data in handed_out(assignment).items()}
     return dict(sorted(files.items()))

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from IPython.core.inputtransformer2 import TransformerManager
 from packaging.utils import parse_wheel_filename
+from tqdm import tqdm
 
 from autograder.notebooks.cells import cells_of, read_notebook
 from course.site.runtime import Runtime, fetch_wheels
@@ -54,11 +54,18 @@ class Kernel:
         }
 
     def warn_of_missing_libraries(self, files: Mapping[str, bytes]) -> None:
-        there = BUILT_IN | {name for wheel in self.wheels for name in _modules(wheel)}
+        memory, wheels = self.runtime.memory, [wheel.name for wheel in self.wheels]
+        there = BUILT_IN | set(memory(self._modules, facts=wheels))
         there |= {part.removesuffix(".py") for path in files for part in PurePosixPath(path).parts}
         for path, data in files.items():
-            if path.endswith(".ipynb") and (missing := sorted(set(_imported(data)) - there)):
-                print(f"{path}: in the browser there is no {', '.join(missing)}", file=sys.stderr)
+            if path.endswith(".ipynb"):
+                imported = memory(_imported, data)
+                if missing := ", ".join(sorted(set(imported) - there)):
+                    tqdm.write(f"{path}: in the browser there is no {missing}", file=sys.stderr)
+
+    def _modules(self) -> list[str]:
+        paths = (path for wheel in self.wheels for path in _members(wheel))
+        return sorted({path.partition("/")[0].removesuffix(".py") for path in paths})
 
     def _unwrapped(self) -> Iterator[Path]:
         [outer] = fetch_wheels(EXTENSION)
@@ -88,17 +95,21 @@ def _way(start: Path, end: Path) -> str:
     return Path(os.path.relpath(end, start)).as_posix()
 
 
-def _modules(wheel: Path) -> set[str]:
+def _members(wheel: Path) -> list[str]:
     with zipfile.ZipFile(wheel) as pack:
-        return {name.partition("/")[0].removesuffix(".py") for name in pack.namelist()}
+        return pack.namelist()
 
 
-def _imported(notebook: bytes) -> Iterator[str]:
+def _imported(notebook: bytes) -> list[str]:
+    from IPython.core.inputtransformer2 import TransformerManager  # which is slow to import
+
+    names = []
     for cell in cells_of(read_notebook(notebook)):
         if cell.type == "code":
             with suppress(SyntaxError):
                 for node in ast.walk(ast.parse(TransformerManager().transform_cell(cell.source))):
                     if isinstance(node, ast.Import):
-                        yield from (alias.name.partition(".")[0] for alias in node.names)
+                        names += [alias.name for alias in node.names]
                     elif isinstance(node, ast.ImportFrom) and node.module:
-                        yield node.module.partition(".")[0]
+                        names.append(node.module)
+    return [name.partition(".")[0] for name in names]

@@ -3,17 +3,17 @@
 import pkgutil
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from course.questions import units
 from course.site.gallery import Exhibit
 from course.site.lecture import Lecture
-from course.site.running import Job
+from course.site.memory import Memory
+from course.site.running import Runs
 from course.site.running.kernel import Code, LectureRun
 from course.site.running.widgets import RECORD
 from course.site.runtime import Runtime
@@ -39,35 +39,45 @@ class Widget:
 
 
 class Live:
-    def __init__(self, site: Path) -> None:
-        self.site, self.runtime = site, Runtime(site)
+    def __init__(self, site: Path, memory: Memory, is_whole: bool) -> None:
+        """A site that `is_whole` also has the playgrounds that no lecture shows."""
+        self.site, self.memory, self.is_whole = site, memory, is_whole
+        self.runtime = Runtime(site, memory)
         self.playgrounds: list[Widget] = []
+        self.drilled: dict[str, Lecture | None] = {}  # the lectures that have questions
         self.practice: dict[str, Widget] = {}  # by lecture
         shutil.copyfile(HERE / "worker.js", site / "live" / "worker.js")
         (site / ".nojekyll").touch()  # or GitHub Pages may drop the names that start with _
 
-    def gather(
-        self, lectures: Sequence[Lecture], run: Callable[[Mapping[str, Job]], Any], is_whole: bool
-    ) -> None:
-        """Take the widgets that the lectures showed, and `run` a job that makes the others."""
+    def gather(self, lectures: Sequence[Lecture], runs: Runs) -> None:
+        """Take the widgets that the lectures showed, and start a job that makes the others."""
         for lecture in lectures:
             for record in lecture.records():
                 self._add(record, lecture)
+        classes, units = self.memory(_catalogue)
         shown = {widget.record["kind"] for widget in self.playgrounds}
-        others = [cls for cls in discover() if is_whole and cls.__name__ not in shown]
         named = {lecture.name: lecture for lecture in lectures}
-        drilled = [*(name for name in units() if name in named), None]
-        sources = [f"from {c.__module__} import {c.__name__}; {c.__name__}()" for c in others]
+        drilled = [*(name for name in units if name in named), None]
+        self.drilled = {unit or WHOLE_TERM: named.get(unit or "") for unit in drilled}
+        sources = [
+            f"from {module} import {name}; {name}()"
+            for module, name in classes
+            if self.is_whole and name not in shown
+        ]
         sources += [
             f"from course.questions.practice import practice; practice({u!r})" for u in drilled
         ]
-        job = LectureRun(HERE / "the widgets", [Code(source, [], True) for source in sources])
-        outputs = run({"widgets": job})["widgets"]
-        records = [cell[-1]["data"][RECORD] for cell in outputs]
-        for record in records[: len(others)]:
+        cells = [Code(source, [], True) for source in sources]
+        runs.start({"widgets": LectureRun(HERE / "the widgets", cells)})
+
+    def finish(self, runs: Runs) -> None:
+        """Take the widgets of that job."""
+        records = [cell[-1]["data"][RECORD] for cell in runs.result("widgets")]
+        first = len(records) - len(self.drilled)
+        for record in records[:first]:
             self._add(record)
-        for unit, record in zip(drilled, records[len(others) :], strict=True):
-            self.practice[unit or WHOLE_TERM] = Widget("question", record, named.get(unit or ""))
+        for (name, lecture), record in zip(self.drilled.items(), records[first:], strict=True):
+            self.practice[name] = Widget("question", record, lecture)
 
     def of(self, record: dict[str, Any]) -> Widget:
         return next(widget for widget in self.playgrounds if widget.record is record)
@@ -85,6 +95,13 @@ class Live:
         names = (stem + f"-{number}" * (number > 1) for number in count(1))
         taken = {widget.name for widget in self.playgrounds}
         self.playgrounds.append(Widget(next(n for n in names if n not in taken), record, lecture))
+
+
+def _catalogue() -> tuple[list[tuple[str, str]], list[str]]:
+    """Each playground's module and name, and the lectures that have questions."""
+    from course.questions import units
+
+    return [(cls.__module__, cls.__name__) for cls in discover()], list(units())
 
 
 def discover() -> Iterator[type]:
