@@ -7,19 +7,17 @@ Each visit is a first one, over loopback. Times are by the clock, so use a quiet
 
 import argparse
 import random
-import shutil
 import threading
 import time
 from pathlib import Path
 from statistics import median
 from urllib.parse import unquote
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from timing import chromium
 
 from course.site.server import Server
 
-BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")
-NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # From each of the pointer's events to each frame that it changes; and the page's longest task.
 WATCH = """(svg) => {
   let since;
@@ -102,10 +100,8 @@ def main():
     given = parser.parse_args()
     pages = [*sorted(given.site.glob("play/*.html")), given.site / "practice" / "index.html"]
     expect.set_options(timeout=300_000)
-    with Server(given.site, 0) as server, sync_playwright() as playwright:
+    with Server(given.site, 0) as server, chromium() as browser:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        chromium = next(filter(None, map(shutil.which, BROWSERS)))
-        browser = playwright.chromium.launch(executable_path=chromium, args=[NO_NETWORK])
         for file in pages:
             if file.stem in given.names or not given.names:
                 visit(browser, server, given.site, file)

@@ -1,24 +1,27 @@
-"""The time and peak memory of each instructor's command, for a class and for one ten times larger.
+"""What each instructor's command and page costs, for a class and for one ten times larger.
 
 python benchmarks/scale.py [--students 300 3000] [--without COMMAND ...]
 """
 
 import argparse
-import os
 import random
-import subprocess
-import sys
 import tempfile
+import time
 import zipfile
 from pathlib import Path
 
-from grading import compile_all
+import nbformat
+from grading import cell, compile_all
+from marking import serving
+from timing import chromium, cost, opening
 
 from autograder.teach.commands.init import init
 from autograder.teach.course import Course
 from autograder.teach.source.assignment import Assignment
 from autograder.teach.source.mistakes import recorded_answers, submission
+from autograder.teach.storage import write_folder
 
+ROOT = Path(__file__).resolve().parent.parent
 COMMANDS = {
     "init": "init another-course",
     "verify": "verify sample",
@@ -33,14 +36,18 @@ COMMANDS = {
     "totals": "totals --out totals.csv",
     "gradescope": "gradescope sample --out autograder.zip",
     "demo": "demo sample --students {students}",
+    "mark": "",
+    "paper": "paper {root}/assignments/papers/final.toml --roster grades.csv --out exams",
+    "paper --own-code": "paper --own-code sample --out vivas",
+    "grade a contest": "grade race --course contest",
+    "leaderboard": "leaderboard race --course contest",
 }
-# In a small process, since a command's peak memory starts at that of the one that starts it.
-WATCH = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(f"{time.perf_counter() - start:7.2f} s {peak / 1024:4.0f} MB")
+PAGES = {"report": "reports/sample.html", "leaderboard": "contest/leaderboards/race.html"}
+CONTEST = """
+from autograder.checks import Checks
+check = Checks()
+play = lambda root, seed: [-abs(root(x) - x**0.5) for x in range(30)]
+check.contest("root", play, bars={"fair": -1}, exhibit=lambda root: root(2), replay=str)
 """
 
 
@@ -60,14 +67,45 @@ def make_class(root: Path, students: int) -> None:
     (root / "grades.csv").write_text("\n".join(rows))
 
 
-def measure(root: Path, command: str) -> str:
-    program = Path(sys.executable).with_name("autograder")
-    env = os.environ | {"TMPDIR": str(root)}  # so that the demo's class is removed too
-    watched = [sys.executable, "-c", WATCH, program, *command.split()]
-    done = subprocess.run(watched, cwd=root, env=env, stdout=subprocess.PIPE, text=True)
-    if done.returncode:
-        sys.exit(f"{command} failed")
-    return done.stdout.rstrip()
+def make_contest(root: Path, students: int) -> None:
+    """A contest that is quick to grade. `project.py` times the replays of the maze game."""
+
+    def notebook(answer: str) -> bytes:
+        test = 'from checks import check\ncheck("root", points=1)'
+        cells = [cell(answer, "answer", solution=True)]
+        cells.append(cell(test, "test", grade=True, locked=True, points=1))
+        return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode()
+
+    solution = notebook("### BEGIN SOLUTION\nroot = lambda x: x**0.5\n### END SOLUTION")
+    write_folder(root / "source/race", {"race.ipynb": solution, "checks.py": CONTEST.encode()})
+    for n in range(students):
+        answer = f"NICKNAME = 'entry {n}'\nroot = lambda x: x / {3 + 4 * n / students}"
+        write_folder(root / f"submitted/s{n}/race", {"race.ipynb": notebook(answer)})
+
+
+def desk(root: Path) -> str:
+    """From the command to its link, and then from there to the first answer."""
+    with chromium() as browser:
+        page, start = browser.new_page(), time.perf_counter()
+        with serving(root, "autograder", "mark", "sample", "--no-open") as link:
+            served = time.perf_counter()
+            page.goto(link)
+            page.click("a.open")
+            page.wait_for_selector("#mark")
+            return (
+                f"{served - start:6.2f} s, then {time.perf_counter() - served:.2f} s to an answer"
+            )
+
+
+def measure(root: Path, title: str, students: int) -> str:
+    if title == "mark":
+        return desk(root)
+    words = [word.format(students=students, root=ROOT) for word in COMMANDS[title].split()]
+    spent = cost(root, "autograder", *words)
+    if title not in PAGES:
+        return str(spent)
+    with chromium() as browser:
+        return f"{spent} {opening(browser, root / PAGES[title])}"
 
 
 if __name__ == "__main__":
@@ -79,6 +117,9 @@ if __name__ == "__main__":
     for size in options.students:
         with tempfile.TemporaryDirectory() as scratch:
             make_class(Path(scratch), size)
+            make_contest(Path(scratch, "contest"), size)
             for title in (title for title in COMMANDS if title not in options.without):
-                cost = measure(Path(scratch), COMMANDS[title].format(students=size))
-                print(f"{size:6} students  {title:20}{cost}", flush=True)
+                print(
+                    f"{size:6} students  {title:20}{measure(Path(scratch), title, size)}",
+                    flush=True,
+                )

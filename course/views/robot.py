@@ -86,7 +86,9 @@ def robot_replay(run: Trip, trouble: int | None = None, rules: bool = True) -> R
         ]
         if n == trouble:
             shapes.append(Circle(*board.centre(cell), board.side * 0.8, edge=WRONG, line=4))
-        state = repr(run) if n + 1 == len(run.steps) else f"Dots left: {len(dots)}" * bool(dots)
+        state = f"Dots left: {len(dots)}" * bool(dots)
+        if n + 1 == len(run.steps):  # which is the still, and is drawn before the move is made
+            state = "The last dot is next." if run.outcome == "ate every dot" else repr(run)
         doing = f"Step {n + 1}: {decision.action}. {state}".strip()
         frames.append(Frame(doing if decision.action else repr(run), shapes, traces))
     switches = {"show only its map": True} if mapping else {}

@@ -9,6 +9,7 @@ from helpers import ROOT
 
 from autograder.papers.plan import read_plan
 from autograder.questions import Number, Problem, question
+from course import workspace
 from course.cli.practice import practice as command
 from course.questions import units
 from course.questions.practice import practice
@@ -48,6 +49,20 @@ def test_in_the_terminal():
     assert "1 of 2 right at the first try." in done.output
     refused = CliRunner().invoke(command, ["tul"])
     assert refused.exit_code == 1 and "01-tlu" in refused.output
+
+
+def test_a_class_is_told_from_a_unit():
+    def first_line(*words):
+        return CliRunner().invoke(command, words, input="q\n").output.partition("\n")[0]
+
+    for lecture in sorted(workspace.FOLDERS["lectures"].glob("*.ipynb")):
+        number = re.search(r'"# (\d+)\. ', lecture.read_text("utf-8"))[1]  # as its title has it
+        assert first_line("--class", number) == f"Class {number}: {lecture.stem}."
+    assert first_line("05") == "Class 6: 05-srn." and first_line("2") == "Class 2: 02-perceptron."
+    assert first_line("5").startswith("Class 6: 05-srn. For class 5, which is 04-state-machines")
+    assert first_line("12").endswith("08-evoc, run: course practice --class 12")
+    assert "no class 0" in first_line("--class", "0")
+    assert "not both" in first_line("5", "--class", "5")
 
 
 def test_in_a_notebook():

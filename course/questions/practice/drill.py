@@ -11,15 +11,19 @@ GAP = 2  # so many other questions come before a missed one returns
 
 
 def questions_on(unit: str | None) -> list[Question]:
-    """A lecture's, by its name or either half of that. Without one, the whole term's."""
-    known = units()
+    """A lecture's. Without one, the whole term's."""
     if unit is None:
-        return [question for questions in known.values() for question in questions]
+        return [question for questions in units().values() for question in questions]
+    return units()[lecture_called(unit)]
+
+
+def lecture_called(unit: str) -> str:
+    """A lecture's name, from that or from either half of it."""
     wanted = unit.strip().casefold().removesuffix(".ipynb").rstrip("/").replace("_", "-")
-    for lecture, questions in known.items():
+    for lecture in (known := units()):
         number, _, topic = lecture.partition("-")
         if wanted in (lecture, topic, number, number.lstrip("0")):
-            return questions
+            return lecture
     raise ValueError(f"There is no unit {unit!r}. Choose from: {', '.join(known)}.")
 
 

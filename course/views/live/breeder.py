@@ -137,7 +137,8 @@ class Breeder(LiveWidget):
         """The widget, and a still for wherever there is no kernel."""
         live, _ = super()._repr_mimebundle_(**options) or ({}, {})
         litter = [child.genome for child in self.breeding.litter]
-        still, metadata = gallery(litter, alt="Run this cell to breed these")._repr_mimebundle_()
+        alt = f"Generation {len(self.breeding.history) - 1}: the pictures to choose parents from"
+        still, metadata = gallery(litter, alt=alt)._repr_mimebundle_()
         return live | still, metadata
 
 
