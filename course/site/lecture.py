@@ -42,12 +42,13 @@ class Part(NamedTuple):
 
 
 class Lecture:
-    def __init__(self, file: Path, published: Mapping[Path, str], memory: Memory) -> None:
+    def __init__(
+        self, file: Path, published: Mapping[Path, str], secrets: Secrets, memory: Memory
+    ) -> None:
         """`published` names the page of each file that has one."""
         self.file, self.name, self.published = file, published[file.resolve()], published
-        self.book, self.memory = read(file), memory
+        self.book, self.secrets, self.memory = read(file), secrets, memory
         self.download = download(self.book)
-        self.secrets = Secrets(file.parent)
         self.secrets.check_cells(file, self.download.cells)
         self.files: set[str] = set()  # what its page needs beside it
         self.links: set[Path] = set()  # the published files to which it leads
@@ -196,7 +197,7 @@ class Shelf:
         published = {file.resolve(): file.stem for file in files}
         taken = {file.stem for file in files}
         published |= {key: f.name if f.stem in taken else f.stem for key, f in self.texts.items()}
-        self.read = partial(Lecture, published=published, memory=memory)
+        self.read = partial(Lecture, published=published, secrets=Secrets(folder), memory=memory)
         self.lectures = list(map(self.read, files))
 
     def handouts(self) -> list[Lecture]:

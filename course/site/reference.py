@@ -53,7 +53,7 @@ class Module:
     def exports(self) -> Iterator[tuple[str, str]]:
         """Each name in `__all__`, after the module that it comes from."""
         public = ast.literal_eval(self.entry("__all__").code.partition("=")[2].strip())
-        for node in self.tree.body:
+        for node in ast.walk(self.tree):  # some are under `if TYPE_CHECKING`
             if isinstance(node, ast.ImportFrom):
                 yield from ((str(node.module), a.name) for a in node.names if a.name in public)
 

@@ -1,5 +1,6 @@
 """What the search page looks through: the words under each heading of the students' pages."""
 
+import re
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
@@ -7,18 +8,19 @@ from bs4 import BeautifulSoup
 from course.site.words import words
 
 BREAK = "\x1e"
+SPANS = re.compile(r"</?span\b[^>]*>")  # half of all tags, which colour code
 
 
 def entries(name: str, html: str) -> list[tuple[str, str, str, str]]:
     """Each section's address, its page's title, its heading and its text."""
-    page = BeautifulSoup(html, "html.parser")
-    main, title = page.select("main")[0], page.select("title")[0].get_text()
+    page = BeautifulSoup(SPANS.sub("", html), "html.parser")
+    main, title = page.select("main", limit=1)[0], page.select("title", limit=1)[0].get_text()
     for unread in main.select("script, style, .live, .gallery, .names"):
         unread.decompose()
-    for block in main.select("p, li, td, th, pre, div, br"):
-        block.insert_after(" ")
+    for block in main.find_all(["p", "li", "td", "th", "pre", "div", "br"]):
+        block.append(" ")
     places = [("", title)]
-    for heading in main.select("h1, h2, h3"):
+    for heading in main.find_all(["h1", "h2", "h3"]):
         anchor = heading.get("id") or (heading.parent and heading.parent.get("id"))
         if anchor:
             for aside in heading.select("code") * (not heading.get("id")):

@@ -1,6 +1,7 @@
 """`course site` on a lecturer's own notebooks."""
 
 import json
+import re
 import zipfile
 
 import nbformat
@@ -13,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
+from autograder.prose.markdown import Prose
 from course import workspace
 from course.cli import main
 from course.views.drawing.page import png
@@ -270,6 +272,59 @@ def test_a_rebuild_runs_only_what_has_changed(build, tmp_path):
     assert has_run(options=["--fresh"])
     shell = f"{source}\n!echo"  # there is no telling what that reads
     assert has_run(code=shell) and has_run(code=shell)
+
+
+def published(folder):
+    files = (f for f in folder.rglob("*") if f.is_file() and f.name != "files.json")
+    named = {re.sub(r"speaker-\w+", "speaker", str(f.relative_to(folder))): f for f in files}
+    return {name: f.read_bytes() for name, f in named.items() if f.parent.name != "runs"}
+
+
+def test_a_rebuild_sets_only_changed_text_and_gives_the_same_site(build, tmp_path, monkeypatch):
+    set_now, render = [], Prose.render
+    monkeypatch.setattr(Prose, "render", lambda *given: set_now.append(given[1]) or render(*given))
+
+    def rebuild(*cells, **how):
+        set_now.clear()
+        done, texts = build(*cells, **how), sorted(set_now)
+        after = published(tmp_path / "out")
+        fresh = build(name=None, options=["--fresh", *how.get("options", [])])
+        assert not done.exit_code and done.output == fresh.output
+        assert after == published(tmp_path / "out")
+        return texts, done.output
+
+    first = r"# One $\newcommand{\w}{7}$ $\nope$ [two](b.ipynb) [it](sheet.md) ![a](a.svg)"
+    write(tmp_path / "mine/sheet.md", "A sheet")
+    write(tmp_path / "mine/a.svg", "<svg/>")
+    build(new_markdown_cell(first), typed("notes", r"2 min $\w$"), name="a")
+    texts, said = rebuild(name=None)
+    assert not texts and "cannot show \\nope, b.ipynb" in said
+    assert "b.ipynb" not in rebuild(new_markdown_cell("# Two"), name="b")[1]
+    assert rebuild(new_markdown_cell("# Deux"), name="b")[0] == ["# Deux"]
+    assert "Deux" in (tmp_path / "out/lectures/a.html").read_text()  # as the next lecture
+    write(tmp_path / "mine/a.svg", "<svg></svg>")
+    (tmp_path / "out/slides/a.html").unlink()
+    assert not rebuild(name=None, options=["--title", "Mine"])[0]
+    for record in tmp_path.glob("out/speaker-*/runs/*"):
+        record.write_bytes(record.read_bytes()[:-1])
+    assert first in rebuild(name=None)[0]
+
+
+def test_a_rebuild_refuses_what_has_become_a_secret(build, tmp_path):
+    assert not build(new_code_cell("print('PSS' + 'T')")).exit_code
+    write(tmp_path / "nbgrader_config.py", "c.ClearSolutions.begin_solution_delimeter = 'PSST'")
+    assert "would be published" in build(name=None).output
+
+
+def test_a_course_of_your_own_has_its_own_title(build, tmp_path):
+    def front(**how):
+        build(new_markdown_cell("# Rivers"), **how)
+        return (tmp_path / "out/index.html").read_text()
+
+    assert "<h1>Mine</h1>" in (page := front()) and "one neuron" not in page
+    assert "<h1>R&amp;D &lt;1&gt;</h1>" in front(options=["--title", "R&D <1>"])
+    assert not any(b"Neural agents" in data for data in published(tmp_path / "out").values())
+    assert "<h1>Neural agents</h1>" in (page := front(name="01-tlu")) and "one neuron" in page
 
 
 @pytest.mark.parametrize("options", [[], ["--lecturer"]])

@@ -4,11 +4,13 @@ from helpers import run
 from playwright.sync_api import expect
 
 from course import culture
-from course.agents import wrens
+from course.agents import simulate, wrens
+from course.agents.grid import Maze
 from course.culture import (
     Society,
     SocietySettings,
 )
+from course.views.robot import robot_replay
 from course.views.society import watch
 from course.views.wrens import wrens_replay
 
@@ -20,6 +22,12 @@ def test_the_demo_in_a_browser(open_page, tmp_path):
     expect(page.locator("svg")).to_contain_text("w2 ¬w4 → east")
     page.keyboard.press("End")
     expect(page.locator(".caption")).to_contain_text("ate every dot")
+
+
+def test_a_still_of_a_robot_claims_no_dot_that_it_shows():
+    replay = robot_replay(simulate(Maze.parse("P.."), lambda percept: "east"))
+    assert "Step 2: east. The last dot is next." in replay.svg()
+    assert "ate every dot" not in replay.svg() and "ate every dot" in replay.frames[-1].caption
 
 
 def test_clicking_a_wren_and_the_senses_switch(open_page, tmp_path):

@@ -73,10 +73,11 @@ class Replay:
     def still(self, scale: float = 1) -> Bitmap:
         return next(self.bitmaps([self.poster], scale))
 
-    def html(self) -> str:
+    def html(self, packed: str = "") -> str:
         """The player, round a still that stays in sight wherever scripts are not allowed."""
+        packed = packed or self.packed()
         return (
-            f'<div class="course-replay" data-lm-suppress-shortcuts data-run="{self.packed()}">'
+            f'<div class="course-replay" data-lm-suppress-shortcuts data-run="{packed}">'
             f"{image(svg_address(self.svg()), repr(self))}</div>"
             f"<script>(() => {{{PLAYER} startAll();}})()</script>"
         )

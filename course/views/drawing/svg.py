@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from html import escape
 
 from course.views.drawing.page import address
@@ -43,11 +44,7 @@ def element(shape: Rect | Circle | Line | Text | Image) -> tuple[str, Attributes
                 look["transform"] = f"rotate(-90 {short(x)} {short(y)})"
             return "text", look
         case Image():
-            rgb, grey = shape.pixels, shape.pixels[..., :1]  # which makes a much smaller file
-            look = {
-                "href": address(grey if (rgb == grey).all() else rgb),
-                "preserveAspectRatio": "none",
-            }
+            look = {"href": _address(shape), "preserveAspectRatio": "none"}
             look["style"] = f"image-rendering:{'auto' if shape.smooth else 'pixelated'}"
             return "image", _box(shape) | look
 
@@ -64,6 +61,12 @@ def short(value: float) -> float:
     """To a tenth of a pixel."""
     tenths = round(10 * float(value)) if math.isfinite(value) else 0
     return tenths / 10 if tenths % 10 else tenths // 10
+
+
+@lru_cache(maxsize=32)  # a still is laid out twice, for a laptop and for a phone
+def _address(image: Image) -> str:
+    rgb, grey = image.pixels, image.pixels[..., :1]  # which makes a much smaller file
+    return address(grey if (rgb == grey).all() else rgb)
 
 
 def _box(shape: Rect | Image) -> Attributes:

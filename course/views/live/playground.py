@@ -182,4 +182,4 @@ class Playground(LiveWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The widget, and its recorded run for wherever there is no kernel."""
         live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return live | {"text/html": self.replay.html()}, metadata
+        return live | {"text/html": self.replay.html(self._packed)}, metadata
