@@ -56,17 +56,17 @@ times, names = {}, {}
 for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
     about = cell["metadata"].get("nbgrader", {})
     if cell["cell_type"] == "code" and "skip-grading" not in cell["metadata"].get("tags", []):
-        start = time.perf_counter()
+        start = time.process_time()
         with contextlib.redirect_stdout(io.StringIO()):
-            exec(compile("".join(cell["source"]), "<cell>", "exec"), names)
+            exec("".join(line for line in cell["source"] if not line.startswith("%")), names)
         if about.get("grade"):
-            times[about["grade_id"]] = time.perf_counter() - start
+            times[about["grade_id"]] = time.process_time() - start
 print(json.dumps(times))
 """
 
 
 def say(what, figures):
-    print(f"{what:68}{figures}", flush=True)
+    print(f"{what:74}{figures}", flush=True)
 
 
 def course(folder, command, note="", typed=""):
