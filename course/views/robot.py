@@ -12,6 +12,7 @@ from course.agents.grid import MOVES, SENSORS, Cell, Maze, beside
 from course.agents.simulation import Decision, Trip
 from course.views.drawing import style
 from course.views.drawing.chart import unit
+from course.views.drawing.mosaic import TINY, mosaic
 from course.views.drawing.replay import Frame, Replay
 from course.views.drawing.shapes import Circle, Group, Line, Point, Rect, Shape, Text, arrow, path
 from course.views.drawing.still import Still
@@ -51,12 +52,22 @@ class Board:
         dot = [Circle(*self.centre(cell), self.side / 7, NEGATIVE, INK, 0.6)]
         return [self.square(cell, WHITE, FAINT), *(dot if cell in self.maze.dots else [])]
 
+    def whole(self) -> list[Shape]:
+        maze, side = self.maze, self.side
+        if side < TINY:
+            box = self.square((0, 0), WHITE)._replace(
+                width=maze.width * side, height=maze.height * side
+            )
+            return [mosaic(box, side, {WALL: maze.walls}, {NEGATIVE: maze.dots})]
+        cells = product(range(maze.width), range(maze.height))
+        return [shape for cell in cells for shape in self.contents(cell)]
+
 
 def robot_replay(run: Trip, trouble: int | None = None, rules: bool = True) -> Replay:
     """`trouble` is a step to ring in red, and to show as the still. `rules=False` hides them."""
     run = run if rules else replace(run, rules=())
     maze, board, cells = run.maze, Board(run.maze), run.cells
-    stage = [s for c in product(range(maze.width), range(maze.height)) for s in board.contents(c)]
+    stage = board.whole()
     mapping = any(step.decision.mapped for step in run.steps[:1])
     if maze.tight_cells and not mapping:
         stage += [board.square(cell, WRONG + "38") for cell in maze.tight_cells]

@@ -10,7 +10,9 @@ from course.culture import (
     Society,
     SocietySettings,
 )
-from course.views.robot import robot_replay
+from course.game import Level
+from course.views.game import Garden
+from course.views.robot import Board, robot_replay
 from course.views.society import watch
 from course.views.wrens import wrens_replay
 
@@ -28,6 +30,27 @@ def test_a_still_of_a_robot_claims_no_dot_that_it_shows():
     replay = robot_replay(simulate(Maze.parse("P.."), lambda percept: "east"))
     assert "Step 2: east. The last dot is next." in replay.svg()
     assert "ate every dot" not in replay.svg() and "ate every dot" in replay.frames[-1].caption
+
+
+def test_a_huge_maze_is_one_image_with_each_cell_in_its_place():
+    text = "\n".join(["%" * 120, "%P" + " " * 115 + ".%%", *["%" + " " * 118 + "%"] * 3, "%" * 120])
+    level = Level.parse(text)
+    board, garden = Board(level.maze), Garden(level)
+
+    def colour(image, point):
+        scale = image.columns / image.width
+        return (
+            "#"
+            + image.pixels[int((point[1] - image.y) * scale), int((point[0] - image.x) * scale)]
+            .tobytes()
+            .hex()
+        )
+
+    [image] = board.whole()
+    seen = [colour(image, board.centre((x, 1))) for x in (116, 117, 118)]
+    assert seen == ["#ffffff", "#e69f00", "#3b4252"]
+    for food, wanted in ([(117, 1)], "#e69f00"), ([], "#fbf5e6"):
+        assert colour(garden.stage(food)[0], garden.centre((117, 1))) == wanted
 
 
 def test_clicking_a_wren_and_the_senses_switch(open_page, tmp_path):

@@ -1,6 +1,6 @@
 """Draws a level as a garden of hedges, and a game as a replay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -9,6 +9,7 @@ from course.agents.grid import Cell
 from course.game.levels import Level
 from course.game.playing import LETTERS, Result, again, endings
 from course.game.rules import DOT, LIVES, POWER, SIDE, SIGHT, Games
+from course.views.drawing.mosaic import TINY, mosaic
 from course.views.drawing.replay import Frame, Replay
 from course.views.drawing.shapes import Circle, Group, Line, Point, Rect, Shape, Text, path
 from course.views.drawing.style import (
@@ -39,7 +40,7 @@ class Garden:
     def __init__(self, level: Level) -> None:
         self.level, self.maze = level, level.maze
         self.side = min(WIDTH / self.maze.width, (HEIGHT - TOP) / self.maze.height, 70)
-        self.ground = [*self._ground()]
+        self.hedges = [*self._hedges()]
 
     def centre(self, cell: Cell) -> Point:
         across, down = cell[0] + 0.5 - self.maze.width / 2, cell[1] + 0.5 - self.maze.height / 2
@@ -50,10 +51,17 @@ class Garden:
         (x, y), side = self.centre((left, top)), self.side
         return Rect(x - side / 2, y - side / 2, (right - left) * side, (bottom - top) * side, fill)
 
-    def _ground(self) -> Iterator[Shape]:
-        """The sand, and a thick line along each straight run of hedge."""
+    def stage(self, food: Sequence[Cell]) -> list[Shape]:
+        """The sand, the hedges, and what is left to eat."""
+        sand = self.block(0, 0, self.maze.width, self.maze.height, SAND)
+        if self.side >= TINY:
+            return [sand, *self.hedges, *map(self.food, food)]
+        sown = mosaic(sand, self.side, {}, {NEGATIVE: self.maze.dots.intersection(food)})
+        return [sown, *self.hedges, *(self.food(c) for c in food if c in self.level.capsules)]
+
+    def _hedges(self) -> Iterator[Shape]:
+        """A thick line along each straight run of hedge."""
         maze = self.maze
-        yield self.block(0, 0, maze.width, maze.height, SAND)
         rows = [[(x, y) for x in range(maze.width)] for y in range(maze.height)]
         runs = [
             [*run]
@@ -109,9 +117,9 @@ class Garden:
     def moment(self, game: Games, moves: str, hurt: bool) -> Replay:
         """One frame of a game that is under way."""
         columns, rows = game.cells(np.flatnonzero(game.board >= DOT))
-        food = map(self.food, zip(columns.tolist(), rows.tolist(), strict=True))
+        stage = self.stage([*zip(columns.tolist(), rows.tolist(), strict=True)])
         frame = self.frame(game, moves[-1:] or "n", hurt)
-        return Replay("Your game", [*self.ground, *food], [frame], WIDTH, HEIGHT)
+        return Replay("Your game", stage, [frame], WIDTH, HEIGHT)
 
 
 def where(game: Games) -> Cell:
@@ -140,7 +148,7 @@ def caption(game: Games) -> str:
 def game_replay(result: Result, name: str = "an agent") -> Replay:
     """A game, move by move. It holds the maze, and nothing of the seed."""
     level, garden = result.level, Garden(result.level)
-    stage = [*garden.ground, *map(garden.food, sorted(level.maze.dots | level.capsules))]
+    stage = garden.stage(sorted(level.maze.dots | level.capsules))
     frames, lives = [], LIVES
     for game, letter in zip(again(level, result.moves), "n" + result.moves, strict=True):
         frames.append(garden.frame(game, letter, hurt=game.lives[0] < lives))
