@@ -99,6 +99,7 @@ def _kernel(scratch: Path, folder: Path, ready: Event) -> None:
 
     os.chdir(folder)
     sys.argv = ["ipykernel"]
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # a third of a kernel's start
     Application.clear_instance()  # whoever builds the site may have these of their own
     InteractiveShell.clear_instance()
     app: Any = IPKernelApp.instance(parent_handle=os.getppid() * (sys.platform != "win32"))
