@@ -53,6 +53,8 @@ class Lecture:
         self.files: set[str] = set()  # what its page needs beside it
         self.links: set[Path] = set()  # the published files to which it leads
         self.faults: list[str] = []  # whatever does not show as its author meant
+        if any("attachment:" in cell.source for cell in self.book.cells):
+            self.outline()  # so that a missing picture is refused before anything is run
 
     def outline(self) -> None:
         """Find its title, its question, and the files and links in its text."""

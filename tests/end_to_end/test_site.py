@@ -316,6 +316,11 @@ def test_a_rebuild_refuses_what_has_become_a_secret(build, tmp_path):
     assert "would be published" in build(name=None).output
 
 
+def test_a_missing_picture_is_refused_before_anything_runs(build, tmp_path):
+    done = build(new_code_cell("open('ran', 'w')"), new_markdown_cell("![a](attachment:a.png)"))
+    assert "a.png is missing" in done.output and not (tmp_path / "mine/ran").exists()
+
+
 def test_a_course_of_your_own_has_its_own_title(build, tmp_path):
     def front(**how):
         build(new_markdown_cell("# Rivers"), **how)
