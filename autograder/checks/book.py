@@ -41,10 +41,14 @@ class Score(float):
 
 
 class Checks:
-    """Students get a record of the public cases, unless `open` hands them the code itself."""
+    """Students get a record of the public cases, unless `open` hands them the code itself.
 
-    def __init__(self, *, open: bool = False) -> None:
-        self.open = open
+    `deterministic` says that no stage reads a clock, or remembers an earlier call. The grader then
+    judges equal results once for the class.
+    """
+
+    def __init__(self, *, open: bool = False, deterministic: bool = False) -> None:
+        self.open, self.deterministic = open, deterministic
         self.package = _package(sys._getframe(1).f_globals.get("__name__"))
         self.exercises: dict[str, Exercise] = {}
 

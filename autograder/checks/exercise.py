@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -131,7 +132,7 @@ class Exercise:
                     rng = np.random.default_rng(self.seed(secret, index))
                     untouched = rng.bit_generator.state
                     student.forbidden = []
-                    student.ask("seed", seed_from(secret, self.name, str(index), "student"))
+                    student.seed = seed_from(secret, self.name, str(index), "student")
                     answers = [student.value(name) for name in self.needs]
                     student.forbidden = self.forbidden if index == 0 else []
                     self.stages[index].run(*answers, *self._given(student, rng))
@@ -198,6 +199,7 @@ class Personal(Exercise):
     ) -> None:
         super().__init__(name, **options)
         self.stages, self.draw = stages, draw
+        self._drawn = lru_cache(maxsize=1)(self.numbers_for)  # for all of one student's stages
 
     @property
     def is_marked_later(self) -> bool:
@@ -224,7 +226,7 @@ class Personal(Exercise):
     def _given(self, student: Student, rng: np.random.Generator) -> tuple[object, ...]:
         with suppress(NotStarted):
             student.name = student.name or _typed_name(student.value(NAME_VARIABLE))
-        return (self.numbers_for(student.name),)
+        return (self._drawn(student.name),)
 
 
 class Commission(Personal):

@@ -298,7 +298,7 @@ class FunctionExercise(Exercise):
 
     def _remark(self, student: Student) -> str:
         with suppress(Exception), quietly(), student.link.timed():
-            student.ask("seed", 0)
+            student.seed = 0
             if isinstance(answer := student.value(self.name), Handle):
                 return side_effects(self, answer)
         return ""

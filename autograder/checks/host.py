@@ -49,6 +49,9 @@ class Host:
         used: list[str] = []
         reply: Message
         try:
+            if request["seed"] is not None:
+                self.finish()
+                self.unseed = seed_everything(request["seed"], self.namespace)
             with redirect_stdout(printed), redirect_stderr(printed):
                 arguments = wire.decode(request["arguments"], self._resolve)
                 with _watching(request["forbidden"], used):
@@ -89,10 +92,6 @@ class Host:
         """Which of a driver's cases was running at the last interrupt, and where the code was."""
         stop, self.stop = self.stop, (None, [])
         return stop
-
-    def seed(self, seed: int) -> None:
-        self.finish()
-        self.unseed = seed_everything(seed, self.namespace)
 
     def finish(self) -> None:
         self.unseed()

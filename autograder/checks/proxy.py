@@ -30,6 +30,7 @@ class Student:
     def __init__(self, link: Link, pack: Callable[[Any], str] | None = None) -> None:
         self.link, self.pack = link, pack
         self.forbidden: list[str] = []
+        self.seed: int | None = None  # goes with the next request, and ends all earlier handles
         self.printed = ""
         self.raised: tuple[str, str] | None = None  # the last exception's kind and message
         self.name = ""  # as typed for a personal question, once that has been read
@@ -40,7 +41,9 @@ class Student:
 
     def ask(self, do: str, *arguments: object) -> Any:
         encoded = wire.encode(list(arguments), self._refer)
-        reply = self.link.ask({"do": do, "arguments": encoded, "forbidden": self.forbidden})
+        request = {"do": do, "arguments": encoded, "forbidden": self.forbidden, "seed": self.seed}
+        self.seed = None
+        reply = self.link.ask(request)
         self.printed = str(reply.get("printed", ""))[:MAX_PRINTED]
         match reply:
             case {"used": [str(name)]}:

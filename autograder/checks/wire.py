@@ -6,7 +6,7 @@ Only the value crosses: a subclass of int that claims to equal everything arrive
 import base64
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, KeysView, Mapping, MappingView
+from collections.abc import Callable, Iterator, KeysView, Mapping, MappingView, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
@@ -17,7 +17,7 @@ import numpy as np
 MAX_ITEMS = 1_000_000
 MAX_KEYS = 10_000  # keys that share a hash take quadratic time to put into a dict or set
 MAX_DEPTH = 32
-MAX_INTEGER_BITS = 1000  # so that every integer converts to a float
+LEAST, MOST = -(2**1000), 2**1000  # so that every integer converts to a float
 ARRAY_TYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
 TOO_MANY = f"it holds more than {MAX_ITEMS:,} items"
 
@@ -36,18 +36,16 @@ def encode(value: object, refer: Callable[[object], Any]) -> Any:
         if room < 0:
             raise TooBig(TOO_MANY)
 
+    def each(parts: Sequence[Any], depth: int) -> list[Any]:
+        spend(len(parts))
+        return _mapped(walk, parts, depth + 1)
+
     def walk(item: Any, depth: int) -> Any:
-        nonlocal room
-        room -= 1
-        if room < 0 or depth > MAX_DEPTH:
-            raise TooBig(TOO_MANY if room < 0 else "it is nested too deeply, or contains itself")
+        if depth > MAX_DEPTH:
+            raise TooBig("it is nested too deeply, or contains itself")
         kind = type(item)  # the commonest first: tests for abstract types are slow
-        if kind is float or kind is bool or item is None:
-            return item
-        if kind is int:
-            return _small(item)
         if kind is list or kind is tuple:
-            parts = [walk(part, depth + 1) for part in item]
+            parts = each(item, depth)
             return parts if kind is list else {"tuple": parts}
         if isinstance(item, np.ndarray):
             if item.dtype.kind not in ARRAY_TYPES or item.ndim == 0:
@@ -67,49 +65,66 @@ def encode(value: object, refer: Callable[[object], Any]) -> Any:
             spend(len(item))
             return str.__str__(item)
         if isinstance(item, Mapping):
-            pairs = _few(item.items())
-            return {"dict": [[walk(k, depth + 1), walk(v, depth + 1)] for k, v in pairs]}
+            return {"dict": [each((key, value), depth) for key, value in _few(item.items())]}
         if isinstance(item, set | frozenset) and not isinstance(item, KeysView):
-            return {"set": [walk(part, depth + 1) for part in _few(item)]}
+            return {"set": each(list(_few(item)), depth)}
         if isinstance(item, list | tuple | range | deque | MappingView | Iterator):
-            parts = [walk(part, depth + 1) for part in islice(item, MAX_ITEMS + 1)]  # type: ignore[arg-type]
+            parts = each(list(islice(item, MAX_ITEMS + 1)), depth)  # type: ignore[arg-type]
             return {"tuple": parts} if isinstance(item, tuple) else parts
         return {"reference": refer(item)}
 
     return walk(value, 0)
 
 
-def decode(data: Any, resolve: Callable[[Any], object], depth: int = 0) -> Any:
+def decode(data: Any, resolve: Callable[[Any], object]) -> Any:
     """The inverse of `encode`. The data may be forged, so anything malformed raises."""
-    if depth > MAX_DEPTH:
-        raise TooBig("it is nested too deeply")
-    kind = type(data)
-    if kind is float or kind is bool or kind is str or data is None:
-        return data
-    if kind is int:
-        return _small(data)
-    if kind is list:
-        return [decode(part, resolve, depth + 1) for part in data]
-    if kind is dict and type(parts := data.get("tuple")) is list:  # common, and `match` is slow
-        return tuple([decode(part, resolve, depth + 1) for part in parts])
-    match data:
-        case {"set": list(parts)}:
-            return (frozenset if depth else set)(decode(_few(parts), resolve, depth))
-        case {"dict": list(pairs)}:
-            return dict(decode(list(pair), resolve, depth) for pair in _few(pairs))
-        case {"array": [str(code), list(shape), str(text)]}:
-            if not all(type(n) is int and 0 <= n <= MAX_ITEMS for n in shape[:MAX_DEPTH]):
-                raise ValueError("not a shape")
-            if len(shape) > MAX_DEPTH or math.prod(max(n, 1) for n in shape) > MAX_ITEMS:
-                raise TooBig(TOO_MANY)
-            return np.frombuffer(base64.b64decode(text), ARRAY_TYPES[code]).reshape(shape).copy()
-        case {"reference": reference}:
-            return resolve(reference)
-    raise ValueError("not an encoded value")
+
+    def walk(data: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise TooBig("it is nested too deeply")
+        kind = type(data)  # the commonest first: `match` is slow
+        if kind is list:
+            return _mapped(walk, data, depth + 1)
+        if kind is dict and type(parts := data.get("tuple")) is list:
+            return tuple(_mapped(walk, parts, depth + 1))
+        if kind is dict and type(parts := data.get("array")) is list:
+            return _array(*parts)
+        match data:
+            case None | bool() | float() | str():
+                return data
+            case int():
+                return _small(data)
+            case {"dict": list(pairs)}:
+                return dict(_mapped(walk, list(pair), depth + 1) for pair in _few(pairs))
+            case {"set": list(parts)}:
+                return (frozenset if depth else set)(walk(_few(parts), depth))
+            case {"reference": reference}:
+                return resolve(reference)
+        raise ValueError("not an encoded value")
+
+    return walk(data, 0)
+
+
+def _mapped(walk: Callable[[Any, int], Any], parts: Sequence[Any], depth: int) -> list[Any]:
+    """Most parts are plain numbers, which cross as they are, and are not worth a call."""
+    return [
+        part
+        if (kind := type(part)) is float or kind is bool or (kind is int and LEAST < part < MOST)
+        else walk(part, depth)
+        for part in parts
+    ]
+
+
+def _array(code: str, shape: list[int], text: str) -> Any:
+    if len(shape) > MAX_DEPTH or not all(type(n) is int and 0 <= n <= MAX_ITEMS for n in shape):
+        raise ValueError("not a shape")
+    if math.prod(filter(None, shape)) > MAX_ITEMS:
+        raise TooBig(TOO_MANY)
+    return np.frombuffer(base64.b64decode(text), ARRAY_TYPES[code]).reshape(shape).copy()
 
 
 def _small(number: int) -> int:
-    if number.bit_length() > MAX_INTEGER_BITS:
+    if not LEAST < number < MOST:
         raise TooBig("it holds an enormous integer")
     return number
 

@@ -8,14 +8,17 @@ from functools import partial
 from autograder.checks import Checks
 from autograder.checks.exercise import TOO_SLOW
 from autograder.checks.outcome import Outcome, error_name
-from autograder.checks.proxy import Student
+from autograder.checks.proxy import Link, Student
 from autograder.errors import Refusal
 from autograder.marking.loading import packed
+from autograder.marking.precedents import Precedents
 from autograder.notebooks import names
 from autograder.notebooks.template import Slot
 from autograder.runner.plain_tests.harden import harden
 from autograder.runner.plain_tests.liars import CLAIM, Liar
 from autograder.runner.session import Error, Ran, Session
+
+PRECEDENTS = Precedents()
 
 
 @dataclass
@@ -38,16 +41,25 @@ def judge_check(
 ) -> Mark:
     assert slot.check_call
     exercise = checks.exercises[slot.check_call.exercise]
-    student = Student(session, None if checks.open else partial(packed, checks))
-    outcome = exercise.mark(student, secret, explain=not (secret or discreet))
+    explain = not (secret or discreet)
+
+    def check(link: Link) -> tuple[Outcome, tuple[str, str] | None, bool]:
+        student = Student(link, None if checks.open else partial(packed, checks))
+        return exercise.mark(student, secret, explain), student.raised, student.withheld
+
+    outcome, raised, withheld = (
+        PRECEDENTS.decide((exercise, secret, explain), session, check)
+        if checks.deterministic
+        else check(session)
+    )
     faults = [f"The check {slot.label} itself failed: {outcome.fault}"] if outcome.fault else []
     faults += [f"{slot.label}: {outcome.doubt}"] if outcome.doubt else []
-    error = Error(*student.raised) if student.raised else None
+    error = Error(*raised) if raised else None
     score, later = outcome.score(slot.points), exercise.is_marked_later
-    return Mark(score, outcome, faults, error, later=later, unexplained=student.withheld)
+    return Mark(score, outcome, faults, error, later=later, unexplained=withheld)
 
 
-def compile_test(slot: Slot, trusted: frozenset[str]) -> str:
+def compile_test(slot: Slot, trusted: frozenset[str]) -> bytes:
     try:
         return harden(names.as_python(slot.source), trusted)
     except SyntaxError as error:

@@ -1,6 +1,11 @@
-"""Messages between the grader and a child: one JSON object a line."""
+"""Messages between the grader and a child.
+
+A request goes as `marshal` data, which is the quickest to read. A reply may be forged, and
+`marshal` is not safe against that, so it comes back as a line of JSON.
+"""
 
 import json
+import marshal
 from typing import IO
 
 from autograder.checks.host import Message
@@ -14,21 +19,38 @@ FORMS = (
 
 
 class Channel:
+    """The grader's end."""
+
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
         self.reader, self.writer = reader, writer
-        # Our own, so that a notebook that patches the json module does not cut the line.
-        self.encode, self.decode = json.JSONEncoder().encode, json.JSONDecoder().decode
 
-    def send(self, message: Message) -> None:
-        self.writer.write(self.encode(message).encode() + b"\n")
+    def send(self, request: Message) -> None:
+        data = marshal.dumps(request)
+        self.writer.write(len(data).to_bytes(4) + data)
         self.writer.flush()
 
     def receive(self) -> Message:
-        """The next message. Raises EOFError at the end, and at anything that is not one."""
+        """The next reply. Raises EOFError at the end, and at anything that is not one."""
         try:
-            message = self.decode(self.reader.readline(MAX_BYTES).decode())
+            reply = json.loads(self.reader.readline(MAX_BYTES).decode())
         except (ValueError, RecursionError) as error:
             raise EOFError from error
-        if not isinstance(message, dict):
+        if not isinstance(reply, dict):
             raise EOFError
-        return message
+        return reply
+
+
+class ChildsEnd:
+    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+        self.reader, self.writer = reader, writer
+        # Our own, so that a notebook that patches these modules does not cut the line.
+        self.encode, self.load = json.JSONEncoder(check_circular=False).encode, marshal.loads
+
+    def send(self, reply: Message) -> None:
+        self.writer.write(self.encode(reply).encode() + b"\n")
+        self.writer.flush()
+
+    def receive(self) -> Message:
+        """The next request. Raises EOFError at the end."""
+        request: Message = self.load(self.reader.read(int.from_bytes(self.reader.read(4))))
+        return request

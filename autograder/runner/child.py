@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 from autograder.checks.host import Host, Message
 from autograder.checks.seeding import seed_everything
-from autograder.runner.channel import Channel
+from autograder.runner.channel import ChildsEnd
 from autograder.runner.plain_tests.guard import Guard
 from autograder.runner.plain_tests.harden import TEST_FILE
 from autograder.runner.sandbox.bell import Bell
@@ -23,7 +23,9 @@ from autograder.runner.sandbox.confine import Sandbox
 from autograder.runner.shell import Shell
 
 
-def serve(channel: Channel, child: Child, sandbox: Sandbox, line: socket.socket | None) -> NoReturn:
+def serve(
+    channel: ChildsEnd, child: Child, sandbox: Sandbox, line: socket.socket | None
+) -> NoReturn:
     start = channel.receive()
     child.settle_in(Path(start["folder"]), start["home"], start["temporary"])
     seed_everything(start["seed"])

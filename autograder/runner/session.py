@@ -70,7 +70,7 @@ class Session:
                 pass
             case _:
                 ran.error = Error("Error")
-        self._settle()
+        self.settle()
         return ran
 
     def ask(self, request: Message) -> Message:
@@ -86,14 +86,15 @@ class Session:
         try:
             yield
         finally:
-            self._settle()
+            self.settle()
 
     def denials(self) -> list[Denial]:
         """What has been refused since the last time of asking."""
         found, self.warden.denials = self.warden.denials, {}
         return [replace(denial, what=_clean(denial.what[:300])) for denial in found]
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
+        """After a cell or a check."""
         self.warden.after_cell()
         if self.warden.cause:
             raise Died
@@ -107,7 +108,7 @@ class Session:
         except EOFError, OSError:
             reply = {}
         self.warden.waiting = False
-        if reply.get("turn") != turn:
+        if reply.pop("turn", None) != turn:
             self.warden.kill("crashed or ended Python")
             raise Died
         for what in denied[:5] if isinstance(denied := reply.get("denied"), list) else []:

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -23,6 +24,7 @@ type Output = dict[str, Any]
 MAX_TEXT, MAX_FORMS, MAX_OUTPUTS = 50_000, 5_000_000, 200  # for one cell
 INSTALLING = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b[^|;&]*\b(install|add)\b")
 NEEDS_LOOP = re.compile(r"^\S.*\b(create_task|ensure_future|get_running_loop)\(", re.MULTILINE)
+MAGIC = re.compile(r"^\s*[%!,;/]|=\s*[%!]|\?")
 NOT_INSTALLING = "Nothing is installed during grading, so this line was skipped."
 
 
@@ -101,6 +103,12 @@ class Displays(DisplayPublisher):
         self.shell.outputs.items.clear()
 
 
+class Transformers(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """Most cells have no sign of a magic, and looking closely takes longer than running one."""
+        return super().do_token_transforms(lines) if any(map(MAGIC.search, lines)) else lines
+
+
 class Shell(InteractiveShell):
     outputs = Outputs()
     shown_error: BaseException | None = None
@@ -116,7 +124,7 @@ class Shell(InteractiveShell):
         shell = cls.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
         for name in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda line: shell.skip_install(line), "line", name)
-        shell.denied = []
+        shell.input_transformer_manager, shell.denied = Transformers(), []
         shell.db = {}  # what %cd remembers would go to a shared folder
         warnings.showwarning = shell.show_warning
         return shell

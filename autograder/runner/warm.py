@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 from autograder.runner import child
-from autograder.runner.channel import Channel
+from autograder.runner.channel import ChildsEnd
 from autograder.runner.sandbox import linux
 from autograder.runner.sandbox.confine import Sandbox
 from autograder.runner.sandbox.scratch import remove_tree
@@ -42,7 +42,7 @@ def main() -> None:
     gc.enable()
     if forking == "spawn":
         child.serve(
-            Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), runner, sandbox, None
+            ChildsEnd(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), runner, sandbox, None
         )
     os.close(writer)
     linux.adopt_orphans()
@@ -87,7 +87,7 @@ def fork_one(control: socket.socket, runner: child.Child, sandbox: Sandbox) -> b
                 control.close()
                 os.setsid()
                 linux.die_with_parent()
-                channel = Channel(line.makefile("rb"), line.makefile("wb"))
+                channel = ChildsEnd(line.makefile("rb"), line.makefile("wb"))
                 child.serve(channel, runner, sandbox, line)
             finally:
                 os._exit(1)

@@ -168,7 +168,7 @@ def test_faults_that_may_be_the_graders_go_to_a_person(monkeypatch):
 def test_at_the_limit_on_the_whole_check_the_points_so_far_count():
     class Cut(LocalLink):
         def ask(self, request):
-            if sum(request["do"] == "seed" for request in asked) == 2 and next(ticks) > 30:
+            if sum(request["seed"] is not None for request in asked) == 2 and next(ticks) > 30:
                 raise TooSlow
             asked.append(request)
             return super().ask(request)

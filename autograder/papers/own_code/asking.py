@@ -79,7 +79,7 @@ def asks(
         outcomes = []
         with suppress(Wrong):
             for _ in range(2):
-                student.ask("seed", rng.getrandbits(32))
+                student.seed = rng.getrandbits(32)
                 match drive(call, student.value(name), name, source, case):
                     case [result, list(watched)] if same(result, result):
                         outcomes.append((result, watched))

@@ -3,7 +3,6 @@
 This is hardening, not a boundary: a plain test shares a process with the student's code.
 """
 
-import base64
 import builtins
 import inspect
 import marshal
@@ -119,9 +118,9 @@ class Guard:
         self.originals = [(o, m, name, m[name]) for o, m, name, _ in self.originals if name in m]
         return error
 
-    def test(self, encoded: str, trusted: list[str]) -> tuple[Message, BaseException | None]:
+    def test(self, compiled: bytes, trusted: list[str]) -> tuple[Message, BaseException | None]:
         """Run code from `harden`. Returns its last value, if a number, and its exception."""
-        code = marshal.loads(base64.b64decode(encoded))
+        code = marshal.loads(compiled)
         self.namespace[RESULT] = None
         self._prepare(trusted)
         try:

@@ -5,7 +5,6 @@ goes through `Guard.honest`. Tests are compiled in the grader, out of reach of t
 """
 
 import ast
-import base64
 import marshal
 import re
 from functools import lru_cache
@@ -15,7 +14,7 @@ COMPARING = re.compile(r"^assert|^eq_$|close|equal|approx", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
-def harden(python: str, trusted: frozenset[str]) -> str:
+def harden(python: str, trusted: frozenset[str]) -> bytes:
     """A test, compiled for `Guard.test`."""
     tree = ast.parse(python)
     last = tree.body[-1] if tree.body else None
@@ -24,7 +23,7 @@ def harden(python: str, trusted: frozenset[str]) -> str:
         tree.body[-1] = ast.copy_location(assignment, last)
     tree = Hardener(trusted, judging=True).visit(tree)
     code = compile(tree, TEST_FILE, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, optimize=0)
-    return base64.b64encode(marshal.dumps(code)).decode()
+    return marshal.dumps(code)
 
 
 def _silenced(python: str, last: ast.Expr) -> bool:

@@ -83,7 +83,8 @@ class Warden:
             while (others := self._others()) and not self.cause:
                 _kill(others)
             self.sweeping = False
-        self._check_disk([])
+        if self.wrote or not self.gated:
+            self._check_disk([])
         with suppress(OSError, KeyError):  # Linux keeps the peaks, which polling can miss
             status = linux.status(self.child.pid)
             if status["VmHWM"] * 1024 > self.memory_room:

@@ -20,7 +20,7 @@ from course.exercises.genes import (
     weight,
 )
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 
 
 # 1. The warm-up

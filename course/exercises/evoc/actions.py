@@ -8,7 +8,7 @@ from numpy.random import Generator
 from autograder.checks import Checks
 from course.culture.body import ACTIONS, POSITIONS
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 type Action = list[int]
 
 

@@ -15,7 +15,7 @@ from course.arrays import Array
 from course.networks import activations, mlp
 from course.networks.activations import sigmoid, softmax
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 
 
 # 1 and 2. Activation functions

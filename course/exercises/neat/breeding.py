@@ -13,7 +13,7 @@ from course.evolution.genome import Links
 from course.evolution.operators import distance, makes_cycle, shares
 from course.exercises.genes import CRASHES, children, is_genome, some_links, weight
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 
 
 # 1. Adding a link

@@ -18,7 +18,7 @@ from course.networks import all_inputs, augment, perceptron
 from course.networks.activations import sigmoid
 from course.networks.perceptron import error_correction, generalised_delta, widrow_hoff
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 type Rule = Callable[..., Array]
 BACKWARDS = "Your weights move the wrong way. The error is desired minus actual."
 

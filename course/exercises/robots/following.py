@@ -24,7 +24,7 @@ from course.exercises.tlu.units import are_bits, as_unit, bits
 from course.networks import TLU, all_inputs, perceptron
 from course.networks.logic import formulas
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 
 
 # 1. Features

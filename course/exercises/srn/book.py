@@ -2,4 +2,4 @@
 
 from autograder.checks import Checks
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)

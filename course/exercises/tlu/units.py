@@ -15,7 +15,7 @@ from course.networks.logic import separability, two_layer
 from course.networks.logic.boolean import row_name
 from course.networks.tlu import reaches
 
-check = Checks(open=True)
+check = Checks(open=True, deterministic=True)
 
 
 def bits(rng: Generator, n: int) -> list[int]:
