@@ -181,6 +181,10 @@ class FunctionExercise(Exercise):
             yield from (draw(rng) for _ in range(DIAGNOSTIC_DRAWS) if draw)
 
     @cached_property
+    def _telling(self) -> list[Case]:
+        return list(self.public_cases())
+
+    @cached_property
     def watched(self) -> list[Case]:
         """The first public case of each stage, and the last, which is most often a drawn one."""
         stages = (table.prepared(self.seed(PUBLIC, i))[0] for i, table in self.tables.items())
@@ -285,7 +289,7 @@ class FunctionExercise(Exercise):
     def _named(self, answer: Handle, failed: Case, yours: Any) -> tuple[str, Model] | None:
         """One wrong result fits many misconceptions, so a suspect must fit every case."""
         suspects = [(hint, m) for hint, m in self.mistakes if self.explains(m, failed, yours)]
-        for case in self.public_cases():
+        for case in self._telling:
             if not suspects:
                 break
             try:

@@ -13,7 +13,7 @@ from typing import Any
 
 from autograder.checks import wire
 from autograder.checks.diagnosis.scene import scene
-from autograder.checks.seeding import seed_everything
+from autograder.checks.seeding import reseed, seed_everything
 
 type Message = dict[str, Any]
 MAX_PRINTED = 1000
@@ -41,7 +41,7 @@ class Host:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self.objects: list[object] = []
-        self.unseed: Callable[[], None] = lambda: None
+        self.unseed: Callable[[], None] | None = None
         self.stop: tuple[object, list[str]] = None, []
 
     def serve(self, request: Message) -> Message:
@@ -50,8 +50,7 @@ class Host:
         reply: Message
         try:
             if request["seed"] is not None:
-                self.finish()
-                self.unseed = seed_everything(request["seed"], self.namespace)
+                self._begin(request["seed"])
             with redirect_stdout(printed), redirect_stderr(printed):
                 arguments = wire.decode(request["arguments"], self._resolve)
                 with _watching(request["forbidden"], used):
@@ -94,9 +93,15 @@ class Host:
         return stop
 
     def finish(self) -> None:
-        self.unseed()
-        self.unseed = lambda: None
+        if self.unseed:
+            self.unseed()
+        self.unseed = None
         self.objects.clear()
+
+    def _begin(self, seed: int) -> None:
+        self.objects.clear()
+        self.unseed = self.unseed or seed_everything(seed, self.namespace)
+        reseed(seed)
 
     def _refer(self, value: object) -> Any:
         self.objects.append(value)

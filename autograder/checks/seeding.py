@@ -24,9 +24,8 @@ def seed_everything(seed: int, namespace: dict[str, Any] | None = None) -> Calla
     `namespace` may have imported `default_rng` by name already.
     """
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-    _sources.append(source := random.Random(seed))
-    random.seed(source.getrandbits(128))
-    np.random.seed(source.getrandbits(32))  # noqa: NPY002
+    _sources.append(source := random.Random(0))
+    reseed(seed)
     places = [
         (names, name)
         for names in (vars(np.random), namespace or {})
@@ -46,6 +45,13 @@ def seed_everything(seed: int, namespace: dict[str, Any] | None = None) -> Calla
             names[name] = DEFAULT_RNG
 
     return undo
+
+
+def reseed(seed: int) -> None:
+    """Between `seed_everything` and its undoing, start again from another seed."""
+    _sources[-1].seed(seed)
+    random.seed(_sources[-1].getrandbits(128))
+    np.random.seed(_sources[-1].getrandbits(32))  # noqa: NPY002
 
 
 def _or_next(seed: Any) -> Any:

@@ -147,7 +147,7 @@ class Runner:
 
     def _attempt(self) -> bool:
         """Run from the top in a clean folder, without the cells that proved fatal."""
-        context = self.context
+        context, self.offered = self.context, False
         with (
             context.launcher.session(context.files, context.seed, context.in_place) as session,
             _stopping_at(context.deadline, session),
@@ -228,8 +228,9 @@ class Runner:
                     mark.outcome = replace(
                         mark.outcome, state="wrong", progress="failed", hint=hint
                     )
-            if self._uses_check_later(index):
+            if not self.offered and self._uses_check_later(index):
                 session.run("offer", module=slot.check_call.module)
+                self.offered = True
             return
         ran = judge.run_test(session, slot, self.trusted)  # on a replay, for its side effects
         denials = session.denials()

@@ -1,6 +1,8 @@
 """What the checks for units 6 and 7 share: random genes, and reading those that come back."""
 
+from array import array
 from functools import partial
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -89,8 +91,12 @@ def is_number(value: Any) -> bool:
 
 def as_table(litter: list[Links]) -> Any:
     """A row for each gene of each child: its number, source, target, weight and switch."""
-    table = np.array([[(n, *gene) for n, gene in child.items()] for child in litter])
-    if table.dtype != float or table.shape[2:] != (5,) or (table[..., :3] % 1).any():
+    genes = [*chain.from_iterable(child.values() for child in litter)]
+    numbers, fields = (np.array(array("d", [*chain(*each)])) for each in (litter, genes))
+    if len(set(map(len, litter))) != 1 or set(map(len, genes)) != {4}:
+        raise ValueError("these are not genes")
+    table = np.column_stack([numbers, fields.reshape(-1, 4)]).reshape(len(litter), -1, 5)
+    if (table[..., :3] % 1).any():
         raise ValueError("these are not genes")
     return table
 

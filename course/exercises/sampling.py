@@ -35,7 +35,8 @@ def call_often(
         first, *others = map(copy, case)
         answer = function(first, *others, rng)
         answers.append(first if answer is None and isinstance(first, list) else answer)
-    with suppress(AttributeError, TypeError, ValueError):  # an array crosses far faster than lists
+    # An array crosses far faster than lists.
+    with suppress(AttributeError, OverflowError, TypeError, ValueError):
         if (packed := pack(answers)).dtype.kind in "if":
             return packed
     return answers

@@ -60,4 +60,5 @@ class TLU:
 
 def augment(inputs: ArrayLike) -> Vector:
     """Put x₀ = 1 in front of each input, to go with folded weights. Shape (…, n) → (…, n + 1)."""
-    return np.insert(np.asarray(inputs, dtype=float), 0, 1, axis=-1)
+    x = np.asarray(inputs, dtype=float)
+    return np.concatenate([np.ones((*x.shape[:-1], 1)), x], axis=-1)

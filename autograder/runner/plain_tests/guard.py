@@ -8,8 +8,11 @@ import inspect
 import marshal
 import numbers
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
+from itertools import compress
+from operator import is_not
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -36,7 +39,7 @@ WATCHED_WITHIN = (
     *("unittest.case", "nose.tools", "pytest", "_pytest.python_api"),
 )
 SHELL_HOOKS = ("ast_transformers", "input_transformers_post", "input_transformers_cleanup")
-_set = setattr  # bound now, before anything can patch it
+_set, _map = setattr, map  # bound now, before anything can patch them
 
 
 class Trusted(dict[str, object]):
@@ -75,13 +78,9 @@ class Guard:
         owners: list[Any] = list(self.modules.values())
         if "unittest" in sys.modules:
             owners.append(sys.modules["unittest"].TestCase)
-        self.originals = [
-            (owner, vars(owner), name, value)
-            for owner in owners
-            for name, value in vars(owner).items()
-            if (callable(value) or isinstance(value, ModuleType)) and name != "_"
-        ]
-        self.code = [(f, f.__code__) for *_, f in self.originals if type(f) is FunctionType]
+        self.originals = [(owner, vars(owner), _functions_of(owner)) for owner in owners]
+        functions = (f for *_, kept in self.originals for f in kept.values())
+        self.code = [(f, f.__code__) for f in functions if type(f) is FunctionType]
         self.hooks = {name: list(getattr(shell, name)) for name in SHELL_HOOKS}
         self.ipythons = dict(self.namespace)  # it has an `open` of its own
         self.overruled: set[str] = set()
@@ -90,9 +89,9 @@ class Guard:
     def restore(self) -> None:
         """Put back every function of the builtins and the testing libraries."""
         undone = []
-        for owner, members, name, value in self.originals:
-            if members.get(name) is not value:
-                _set(owner, name, value)
+        for owner, members, kept in self.originals:
+            for name in _replaced(members, kept):
+                _set(owner, name, kept[name])
                 undone.append(f"`{owner.__name__}.{name}`")
         for function, code in self.code:
             if function.__code__ is not code:
@@ -115,7 +114,10 @@ class Guard:
         self.adopt("")
         # What the instructor's own cells change is the new normal.
         self.hooks = {name: list(getattr(self.shell, name)) for name in SHELL_HOOKS}
-        self.originals = [(o, m, name, m[name]) for o, m, name, _ in self.originals if name in m]
+        for _, members, kept in self.originals:
+            for name in _replaced(members, kept):
+                del kept[name]
+                kept |= {name: members[name]} if name in members else {}
         return error
 
     def test(self, compiled: bytes, trusted: list[str]) -> tuple[Message, BaseException | None]:
@@ -179,6 +181,19 @@ class Guard:
         if name not in self.overruled:
             self.overruled.add(name)
             self.shell.denied.append(f"was run with the instructor's {name}, not the student's")
+
+
+def _functions_of(owner: object) -> dict[str, object]:
+    return {
+        name: value
+        for name, value in vars(owner).items()
+        if (callable(value) or isinstance(value, ModuleType)) and name != "_"
+    }
+
+
+def _replaced(members: Mapping[str, object], kept: dict[str, object]) -> list[str]:
+    """There are a thousand to look at after each cell, so the loop is left to C."""
+    return [*compress(kept, _map(is_not, _map(members.get, kept), kept.values()))]
 
 
 def _number(value: object) -> Message:

@@ -144,7 +144,7 @@ def personal_worksheet(rng: random.Random) -> Worksheet:
         rows = tuple((*point, rng.randrange(2)) for point in points)
         sheet = Worksheet(tuple(rng.randrange(-2, 3) for _ in range(3)), rows)
         answers = [after(sheet, error_correction), list(sheet.w), *slips(sheet).values()]
-        if len({str(np.array(answer, dtype=int)) for answer in answers}) == len(answers):
+        if len(set(map(tuple, answers))) == len(answers):
             return sheet
 
 
@@ -234,11 +234,12 @@ delta.mistake(
 
 def correction(w: Any, x: Any, label: int) -> Array:
     """The rule that the student's loop is given. It takes lists as well as arrays."""
-    if np.ndim(x) != 1 or np.ndim(label) != 0:
+    w, x = np.asarray(w, dtype=float), np.asarray(x, dtype=float)
+    if x.ndim != 1 or np.ndim(label) != 0:
         raise ValueError("`rule` takes one row of X and one label at a time")
-    if np.shape(w) != np.shape(x):
+    if w.shape != x.shape:
         raise ValueError("`rule` needs one weight for each column of X")
-    return error_correction(np.asarray(w, dtype=float), np.asarray(x, dtype=float), label)
+    return error_correction(w, x, label)
 
 
 def bold_correction(w: Any, x: Any, label: int) -> Array:

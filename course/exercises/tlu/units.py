@@ -205,13 +205,13 @@ def personal_unit(rng: random.Random) -> TLU:
     while True:
         weights = [k / 2 for k in rng.sample([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6], 4)]
         drawn = TLU(weights, threshold=rng.randrange(1, 7) / 2)
-        f = BooleanFunction.of(drawn)
-        formula, sums = f.formula(), all_inputs(4) @ weights
-        rich = "¬" in formula and all(f"x{i}" in formula for i in "1234") and "∨" in formula
-        slips = slips_in_reading(drawn).values()
-        distinct = len({f, *slips}) == len(slips) + 1
-        if rich and distinct and len(f.true_rows) <= 7 and drawn.threshold in sums:
-            return drawn
+        if drawn.threshold not in all_inputs(4) @ weights or drawn(all_inputs(4)).sum() > 7:
+            continue
+        formula = (f := BooleanFunction.of(drawn)).formula()
+        if all(part in formula for part in ("¬", "∨", "x1", "x2", "x3", "x4")):
+            slips = slips_in_reading(drawn).values()
+            if len({f, *slips}) == len(slips) + 1:
+                return drawn
 
 
 def slips_in_reading(unit: TLU) -> dict[str, BooleanFunction]:
