@@ -289,15 +289,15 @@ class FunctionExercise(Exercise):
     def _named(self, answer: Handle, failed: Case, yours: Any) -> tuple[str, Model] | None:
         """One wrong result fits many misconceptions, so a suspect must fit every case."""
         suspects = [(hint, m) for hint, m in self.mistakes if self.explains(m, failed, yours)]
-        for case in self._telling:
-            if not suspects:
-                break
+        for case in self._telling if suspects else ():
             try:
                 result = self._call(answer, case)
             except Wrong:
                 continue
             if same(result, result):  # a NaN says nothing about which misconception it is
                 suspects = [(hint, m) for hint, m in suspects if self.explains(m, case, result)]
+            if not suspects:
+                break
         return suspects[0] if suspects else None
 
     def _remark(self, student: Student) -> str:
