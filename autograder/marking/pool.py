@@ -31,10 +31,12 @@ def cores() -> int:
 
 @contextmanager
 def on_cores(job: Job, jobs: int) -> Iterator[Marker]:
-    """No process is started until there is work."""
+    """The judges start at once, and get ready while the caller goes on."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(START_METHOD), _start, (job,))
     try:
+        for _ in range(jobs):
+            pool.submit(int)
         yield partial(as_completed, lambda work: pool.submit(_mark, work), window=3 * jobs)
     except BrokenProcessPool as error:
         raise Refusal("A grading process was killed. Run the command again to carry on.") from error

@@ -9,5 +9,6 @@ postpone_imports_of(
     *("nbconvert", "nbconvert.exporters", "nbconvert.exporters.exporter"),
     *("nbconvert.preprocessors", "nbconvert.writers", "jupyter_core.utils", "tqdm"),
     *("autograder.checks", "autograder.checks.outcome", "autograder.teach.source.lint"),
+    "autograder.teach.commands.grade",  # it starts its judges first
     "autograder.teach.reports.feedback",  # most runs make no page
 )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
@@ -45,7 +46,11 @@ def grade(
     job = cache(partial(assignment.job, seconds, sandbox))  # sealing checks takes time
     if not cluster:
         require_sandbox(settings)
-    with open_gradebook(course.rehearsal() if dry_run else course) as book:
+    with ExitStack() as stack:
+        # Judges take as long to start as the gradebook does to open, so do both at once.
+        is_busy = not (cluster or students) and _never_graded(assignment) >= (jobs or cores())
+        mark = stack.enter_context(on_cores(job(), jobs or cores())) if is_busy else None
+        book = stack.enter_context(open_gradebook(course.rehearsal() if dry_run else course))
         basis, everyone = fingerprint_of(assignment, settings), course.students(name)
         chosen = _named(book, name, students, everyone) or everyone
         start = book.journal(name).length()
@@ -83,12 +88,15 @@ def grade(
         bar = tqdm(total=len(chosen), desc=name, unit=" students", leave=False, disable=None)
         try:
             if first := list(islice(rest := due(bar), jobs or cores())):
-                with on_cluster(job(), cluster) if cluster else on_cores(job(), len(first)) as mark:
-                    yardsticks, warnings = try_solution(assignment, job(), mark)
-                    queue = (replace(work, yardsticks=yardsticks) for work in chain(first, rest))
-                    for work, result in mark(queue):
-                        keep(work, result)
-                        bar.update()
+                mark = mark or stack.enter_context(
+                    on_cluster(job(), cluster) if cluster else on_cores(job(), len(first))
+                )
+                judges = 1 if cluster else len(first)
+                yardsticks, warnings = try_solution(assignment, job(), mark, judges)
+                queue = (replace(work, yardsticks=yardsticks) for work in chain(first, rest))
+                for work, result in mark(queue):
+                    keep(work, result)
+                    bar.update()
         finally:
             bar.close()
             if marked:  # a class must not seem to be marked alike when only part of it is
@@ -112,6 +120,11 @@ def grade(
             f"changed. Run `autograder grade {name}` before you export."
         )
     return said + warnings
+
+
+def _never_graded(assignment: Assignment) -> int:
+    course, name = assignment.course, assignment.name
+    return sum(not course.path("autograded", name, s).exists() for s in course.students(name))
 
 
 def _named(book: Gradebook, name: str, students: Sequence[str], handed_in: list[str]) -> list[str]:

@@ -22,10 +22,13 @@ STUB = re.compile(r"^[^#\n]*raise NotImplementedError", re.MULTILINE)
 
 
 def try_solution(
-    assignment: Assignment, job: Job, mark: Marker
+    assignment: Assignment, job: Job, mark: Marker, judges: int = 1
 ) -> tuple[dict[str, Yardstick], list[str]]:
-    """A yardstick for each notebook, and lines for the summary. Refuses if a setting is lacking."""
-    [(_, result)] = mark([Work(SOLUTION, submission(assignment, {}))])
+    """A yardstick for each notebook, and lines for the summary. Refuses if a setting is lacking.
+
+    Judges that would stand idle try it too, since a first submission has all the cases to draw.
+    """
+    (_, result), *_ = mark([Work(SOLUTION, submission(assignment, {}))] * judges)
     if result.retry:
         raise Refusal(" ".join(result.reviews))
     yardsticks, said = {}, []
