@@ -121,15 +121,17 @@ def moodle_column(sheet: Sheet, named: str | None) -> MarkColumn:
     """In any language, the maximum is the same number in every row, and the grade is before it."""
     constant = [
         j
-        for j in range(1, len(sheet.headings))
+        for j in sheet.order[1:]
         if len(values := {line[j] for line in sheet.lines}) == 1 and NUMBER.fullmatch(values.pop())
     ]
     maximum = sheet.column("maximumgrade")
     if maximum is None and constant:
         maximum = constant[-1]
     index = sheet.column(plain(named or "grade"))
-    if index is None and not named and maximum:
-        index = maximum - 1
+    if index is None and not named and maximum is not None:
+        likely = sheet.before(maximum)
+        if any(not line[likely] or NUMBER.fullmatch(line[likely]) for line in sheet.lines):
+            index = likely
     if index is None:
         raise Refusal(f"Which column of {sheet.table.name} holds the grade? Give --column.")
     if maximum is None and sheet.column("scale"):

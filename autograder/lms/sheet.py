@@ -28,7 +28,7 @@ BRIGHTSPACE_COLUMN = re.compile(
     r"(?P<title>.*?)\s*Points Grade\s*(<.*?(Max ?Points:\s*(?P<points>[\d.,]+).*)?>)?",
     re.IGNORECASE,
 )
-WIDE_NUMBER = re.compile(r"[\d.,．，]+")  # as an East Asian keyboard may type it
+TOTAL = re.compile(r"((grand|sub)?totals?|gesamt(ergebnis)?|summe)\d*(students)?")  # when `plain`
 MAX_TITLE_ROWS = 20
 
 
@@ -38,10 +38,7 @@ class Line:
     fields: list[Field]
 
     def __getitem__(self, column: int | None) -> str:
-        value = (
-            self.fields[column].value if column is not None and column < len(self.fields) else ""
-        )
-        return unicodedata.normalize("NFKC", value) if WIDE_NUMBER.fullmatch(value) else value
+        return self.fields[column].value if column is not None and column < len(self.fields) else ""
 
 
 class Sheet:
@@ -55,16 +52,27 @@ class Sheet:
         self.separator, number, self.platform = self._find_headings()
         heading, *rows = islice(self.table.rows(self.separator), number, None)
         self.headings = [field.value for field in heading]
-        lines = [Line(Person(), row) for row in rows if [f.value for f in row] != self.headings]
+        cells = [[field.value for field in row] for row in rows]
+        lines = [
+            Line(Person(), row)
+            for row, values in zip(rows, cells, strict=True)
+            if values != self.headings and not _is_total(values)
+        ]
+        # A worksheet's headings are translated, so its columns are known by their order too.
+        self.order = list(range(len(heading)))
         self.columns = {kind: self.column(*names.split()) for kind, names in HEADINGS.items()}
         if self.platform == CANVAS:
             self.columns |= {"lms": self.column("id"), "login": self.column("sisloginid")}
-        elif self.platform == MOODLE:  # its headings are translated, so go by what is in them
+        elif self.platform == MOODLE:
+            self.order = _worksheet_order(self.headings, cells[:MAX_TITLE_ROWS]) or self.order
+            first, second = self.order[:2]
             having_at = (
                 j for j in range(len(heading)) if any(ADDRESS.fullmatch(line[j]) for line in lines)
             )
-            name = self.columns["name"] or (1 if self.column("status") != 1 else None)
-            self.columns = {"lms": self.column("identifier") or 0, "name": name}
+            name, key = self.columns["name"], self.column("identifier")
+            if name is None and second != self.column("status"):
+                name = second
+            self.columns = {"lms": first if key is None else key, "name": name}
             self.columns["email"] = next(having_at, None)
             if name == self.columns["email"]:
                 self.columns["name"] = None
@@ -85,6 +93,10 @@ class Sheet:
     def column(self, *names: str) -> int | None:
         known = [plain(heading) for heading in self.headings]
         return next((known.index(name) for name in names if name and name in known), None)
+
+    def before(self, column: int) -> int:
+        """The column that the platform writes ahead of that one."""
+        return self.order[self.order.index(column) - 1]
 
     def require_participant(self, keys: set[str]) -> None:
         """Moodle numbers participants by assignment, so none in common means the wrong file."""
@@ -115,7 +127,7 @@ class Sheet:
 
     def _person(self, line: Line) -> Person:
         key, login, email, first, last, name = (
-            line[self.columns.get(kind)]
+            " ".join(line[self.columns.get(kind)].split())
             for kind in ("lms", "login", "email", "first", "last", "name")
         )
         email = email if email.casefold() in self.addresses else ""
@@ -157,10 +169,24 @@ def _platform(row: list[str], below: list[list[str]], by_name: bool) -> str | No
     if is_brightspaces and names & {"username", "orgdefinedid"}:
         return BRIGHTSPACE
     is_roster = names & set(HEADINGS["first"].split())  # a worksheet has only the full name
-    if {"identifier", "grade"} <= names or (not is_roster and _is_worksheet(row, below)):
+    if {"identifier", "grade"} <= names or (not is_roster and _worksheet_order(row, below)):
         return MOODLE
     kinds = ["login", "email", "lms", *(["name", "last"] if by_name and len(row) > 1 else [])]
     return "" if any(names & set(HEADINGS[kind].split()) for kind in kinds) else None
+
+
+def _is_total(row: list[str]) -> bool:
+    """A spreadsheet's row of sums: a word for that, and nothing else but numbers."""
+    texts = (cell for cell in row if not re.fullmatch(r"[\d\W]*", cell))
+    return bool(TOTAL.fullmatch(plain(next(texts, "")))) and not any(texts)
+
+
+def _worksheet_order(row: list[str], below: list[list[str]]) -> list[int]:
+    """Its columns from the first on, which may be on the right. Empty if it is no worksheet."""
+    for way in (1, -1):
+        if _is_worksheet(row[::way], [other[::way] for other in below]):
+            return list(range(len(row)))[::way]
+    return []
 
 
 def _is_worksheet(row: list[str], below: list[list[str]]) -> bool:

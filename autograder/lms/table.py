@@ -1,6 +1,7 @@
 """A CSV file in which single cells can be changed, leaving every other byte as it was."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from autograder.errors import Refusal
 from autograder.userfiles.text import decode, read_bytes
 
 MAX_BYTES = 50 * 2**20
+WIDE_NUMBER = re.compile(r"[\d.,．，]+")  # as an East Asian keyboard may type it
+WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 class Field(NamedTuple):
@@ -33,7 +36,7 @@ class Table:
         text, row, position = self.text, [], 0
         while position <= len(text) and (match := cell.match(text, position)):
             value = match[0] if match[1] is None else match[1].replace('""', '"')
-            row.append(Field(value.strip(), *match.span()))
+            row.append(Field(_narrowed(value.strip()), *match.span()))
             position = match.end() + 1
             if text[match.end() : position] != separator:
                 if any(field.value for field in row):
@@ -50,3 +53,10 @@ class Table:
             parts += [self.text[position : field.start], self.changes[field]]
             position = field.end
         return self.saved.encode("".join([*parts, self.text[position:]]))
+
+
+def _narrowed(value: str) -> str:
+    if value.isascii():
+        return value
+    is_number = WIDE_NUMBER.fullmatch(value)
+    return unicodedata.normalize("NFKC", value) if is_number else value.translate(WIDE_DIGITS)

@@ -24,7 +24,8 @@ class Worksheet:
         self.status = sheet.column(*STATUS.split())
         if self.status is None:
             with suppress(Refusal):
-                self.status = (self.group or moodle_column(sheet, None).index) - 1
+                after = moodle_column(sheet, None).index if self.group is None else self.group
+                self.status = sheet.before(after)
 
     def groups(self) -> Membership:
         """Only an assignment that is handed in by groups has the column."""

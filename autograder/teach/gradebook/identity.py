@@ -84,10 +84,8 @@ class Directory:
     def remember(self, person: Person, student_id: str) -> None:
         student = self.students[student_id]
         if person.name and (person.first or person.email or not student.last_name):
-            student.first_name, student.last_name = (
-                person.first[:128] or None,
-                person.last[:128],
-            )
+            first, last = _split(person, student.first_name or "", student.last_name or "")
+            student.first_name, student.last_name = first[:128] or None, last[:128]
         student.email = person.email[:128] or student.email
         if person.platform == CANVAS:
             student.lms_user_id = person.key
@@ -174,6 +172,20 @@ class Directory:
         if student := self.owner.pop(key, None):
             self.kinds[student].discard(key[0])
         self.saved.discard(key)
+
+
+def _split(person: Person, first: str, last: str) -> tuple[str, str]:
+    """A name that a file gives whole is split as the one that is known, wherever that fits."""
+    whole = person.last
+    if person.first or not first:
+        return person.first, whole
+    if spelling(whole) == spelling(f"{first} {last}"):
+        return first, last
+    parts = whole.split()
+    splits = [(" ".join(parts[:n]), " ".join(parts[n:])) for n in range(1, len(parts))]
+    fitting = [each for each in splits if normalise(each[1]) == normalise(last)]
+    fitting += [each for each in splits if normalise(each[0]) == normalise(first)]
+    return fitting[0] if fitting else ("", whole)
 
 
 def _folded(identifier: str) -> str:
