@@ -23,7 +23,6 @@ from autograder.checks.function import Case, FunctionExercise, Model
 from autograder.checks.outcome import Outcome, Wrong, brief, typed
 
 INVALID = "One of your tests has an input that the task does not allow."
-COPIED = "So far, your tests are all among the check's own cases. Make up your own."
 UNFAIR = "The right code fails one of your tests."
 AGAIN = "Work out that result again from the task, one step at a time."
 ESCAPED = "The right code passes your tests, but so does some code with a bug."
@@ -34,7 +33,7 @@ class Rules:
     """All that a student may know of a hunt, so that sealed checks can hold it."""
 
     parameters: list[str]  # those that a test gives
-    own: list[Case]  # the check's cases, which show the types, and may not be a whole answer
+    own: list[Case]  # the check's cases, which show the types and sizes
     results: bool  # whether a test ends in its expected result
     most: int  # tests
     size: int  # values in one test's input
@@ -80,9 +79,6 @@ class Hunt(Exercise):
                 wrong.case = shown
                 raise
             read.append((case, items[-1] if rules.results else ...))
-        # The plainest test of an edge is often one of ours by chance, and must not spoil the rest.
-        if all(any(same(case, own) for own in rules.own) for case, _ in read):
-            raise Wrong(COPIED)
         return read
 
     @cached_property
@@ -130,6 +126,7 @@ class BugHunt(Hunt):
 
     `bugs` picks among the target's mistakes by parts of their hints, or maps hints to new ones.
     `given` has the arguments that a test leaves out, such as a callback.
+    `explain(claimed, *case)` says what is wrong with an expected result, in place of a guess.
     """
 
     def __init__(
@@ -142,11 +139,12 @@ class BugHunt(Hunt):
         size: int = 40,
         results: bool = True,
         given: Mapping[str, Any] | None = None,
+        explain: Callable[..., str] | None = None,
         tolerance: float = 1e-3,
     ) -> None:
         super().__init__(name, target.valid)
         self.target, self.given, self.tolerance = target, dict(given or {}), tolerance
-        self.bugs = _chosen(target, bugs)
+        self.bugs, self.explain = _chosen(target, bugs), explain
         self.limits = results and not target.judge, most or len(self.bugs), size
         if not (target.valid and target.tables and self.bugs):
             raise ValueError(f"{name} needs {target.name} to have `valid`, cases and mistakes")
@@ -202,7 +200,7 @@ class BugHunt(Hunt):
 
     def _is_fair(self, tests: Any, _: object) -> None:
         """Of several wrong results, shows the first that a known mistake explains."""
-        unexplained = []
+        sound, unsound = [], []
         for number, (case, claimed) in enumerate(self.read(tests), 1):
             whole = self.complete(case)
             shown = f"test {number}: {self.target.written(whole)}"
@@ -210,18 +208,22 @@ class BugHunt(Hunt):
                 raise Wrong(INVALID, case=shown, witness="The right code has no result for it.")
             right = self.target.expected(whole)
             if claimed is ... or same(claimed, right, self.tolerance):
-                continue
-            why = self._misconception(whole, claimed)
+                sound.append((whole, right))
+            else:
+                unsound.append((whole, claimed, right, shown))
+        if unsound:
+            told = ((self._misconception(*test[:2], sound), test) for test in unsound)
+            why, (_, claimed, right, shown) = next((t for t in told if t[0]), (AGAIN, unsound[0]))
             witness = outline(claimed, right, self.tolerance)
-            wrong = Wrong(f"{UNFAIR} {why or AGAIN}", case=shown, yours=claimed, witness=witness)
-            if why:
-                raise wrong
-            unexplained.append(wrong)
-        if unexplained:
-            raise unexplained[0]
+            raise Wrong(f"{UNFAIR} {why}", case=shown, yours=claimed, witness=witness)
 
-    def _misconception(self, case: Case, claimed: Any) -> str:
-        """Of the mistakes that give this result, the one that is least often wrong by chance."""
+    def _misconception(self, case: Case, claimed: Any, sound: list[tuple[Case, Any]]) -> str:
+        """Of the mistakes that give this result, the one that is least often wrong by chance.
+
+        Nobody holds one that would have spoilt a result which they have right.
+        """
+        if self.explain:
+            return self.explain(claimed, *case)
         target = self.target
 
         def gives(model: Model, case: Case, result: Any) -> bool:
@@ -232,9 +234,10 @@ class BugHunt(Hunt):
         def agreement(suspect: tuple[str, Model]) -> int:
             return sum(gives(suspect[1], c, target.expected(c)) for c in target.public_cases())
 
+        shown = [(case, claimed), *sound]
         bugs = [(hint, model) for hint, models in self.bugs.items() for model in models]
         for known in (target.mistakes, bugs):  # a bug is chosen for being rare
-            if suspects := [(hint, model) for hint, model in known if gives(model, case, claimed)]:
+            if suspects := [s for s in known if all(gives(s[1], *test) for test in shown)]:
                 return f"One mistake that gives your result: {max(suspects, key=agreement)[0]}"
         return ""
 

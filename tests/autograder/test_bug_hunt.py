@@ -98,9 +98,9 @@ def test_one_unfair_test_spoils_the_set(test, told):
     ],
 )
 def test_a_wrong_result_is_explained_and_not_corrected(test, told):
-    outcome = marked([SIGN, test])
+    outcome = marked([ONE, test])
     assert told in str(outcome) and "expected" not in outcome.details
-    assert outcome.hint == marked([SIGN, test], explain=False).hint
+    assert outcome.hint == marked([ONE, test], explain=False).hint
 
 
 def test_a_lone_test_needs_no_list_round_it():
@@ -108,10 +108,12 @@ def test_a_lone_test_needs_no_list_round_it():
     assert "each of the form" in marked([TIE, SIGN, ONE, TIE[:3]]).hint
 
 
-def test_one_of_the_checks_own_cases_may_be_a_test_but_not_the_whole_answer():
+def test_the_checks_own_cases_are_tests_like_any_other():
     own = [1, 1], 2, (True, True), 1
     assert marked([own, SIGN, ONE]).credit == 1
-    assert marked([own]).credit == 0 and "the check's own cases" in marked([own]).hint
+    assert marked([own]) == marked([TIE]) and marked([own]).credit == 1 / 3
+    only_ties = Checks().bug_hunt("ties", unit, bugs=["tie"])
+    assert marked([own], only_ties).state == "passed"
 
 
 def test_a_dump_earns_nothing_and_a_few_random_tests_little():
@@ -154,5 +156,10 @@ def test_sealed_a_student_learns_at_home_whether_the_tests_are_allowed():
     exec(module, namespace := {})
     sealed = namespace["check"].exercises["tests"]
     assert marked([TIE], sealed, None).state == "form accepted"
-    for test in [([1, 1], 2, [1, 1], 1), ([1, 2], 3, [1, 2], 1), 7]:
+    for test in [([1, 2], 3, [1, 2], 1), 7]:
         assert marked([test], sealed, None) == marked([test])
+
+
+def test_a_mistake_is_not_blamed_on_one_who_avoids_it_in_another_test():
+    outcome = marked([TIE, ([2, 2], 4, [1, 1], 0)])
+    assert "test 2" in outcome.details and "A tie fires." not in outcome.hint

@@ -50,11 +50,10 @@ def test_the_gradient_hunt_needs_aimed_tests():
     assert srn.one_unit.hunt.by_chance() < 0.3
 
 
-def test_the_tools_hunt_needs_aimed_tests_and_refuses_only_the_example():
+def test_the_tools_hunt_needs_aimed_tests():
     hunt, actions = evoc.toolmaking.hunt, evoc.toolmaking.ACTIONS.tolist()
     caught = [hint for action in actions for hint in hunt.caught([(action,)])]
     assert all(0 < caught.count(hint) < len(actions) / 10 for hint in hunt.bugs)
-    assert {tuple(action) for (action,) in hunt.rules.own} == {(1, 1, 0, 1, 1, 0)}
 
 
 @pytest.mark.parametrize("unit", CHECKS)

@@ -76,7 +76,7 @@ def some_rules(rng: Generator, letters: str) -> Case:
 
 
 def is_rule_list(rules: Sequence[tuple[str, str]], x: Sequence[int]) -> bool:
-    """Each pattern has a 0, 1 or dash for each bit of x, each action is a move, and one fits."""
+    """A pattern has a 0, 1 or - for each bit of x. An action is a move. Some rule must match."""
     fits = all(len(p) == len(x) and set(p) <= set("01-") and a in MOVES for p, a in rules)
     return fits and are_bits(x, len(x)) and first_match(rules, x) is not None
 
