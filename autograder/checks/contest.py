@@ -27,6 +27,7 @@ class Trials:
     summary: str = ""  # counts, which a student sees after grading too
     details: str = ""  # shown only for the public trials
     doubt: str = ""  # why a person should look, if marks are lost
+    suspicion: str = ""  # and why, if any are earned
     counts: bool = True  # if not, there are no marks and no entry
 
 
@@ -117,7 +118,7 @@ class Contest(Exercise):
             credit,
             trials.hint or SHORT * (not passed),
             "\n".join(filter(None, lines)),
-            doubt=trials.doubt * (credit < 1),
+            doubt=f"{trials.doubt * (credit < 1)} {trials.suspicion * (credit > 0)}".strip(),
             entry=dict(entry) if trials.counts else None,
         )
 

@@ -118,3 +118,14 @@ def test_a_module_draws_the_same_numbers_whoever_hands_it_in():
 def test_an_optional_file_is_missed_only_by_code_that_names_it(line, code, notes):
     stub = f"### HAND IN: {line}\ndef f(): ...\n"
     assert len(gather({"a.py": (stub + code).encode()}, {"a.py": stub}, {}).notes) == notes
+
+
+def test_suspicion_asks_for_a_person_only_if_marks_are_earned():
+    exercise = contest(lambda answer, _: Trials(answer, doubt="Slow.", suspicion="Copied."))
+    doubts = [mark(exercise, mine=[mean, mean]).doubt for mean in (0, 15, 99)]
+    assert doubts == ["Slow.", "Slow. Copied.", "Copied."]
+
+
+def test_a_check_that_is_run_before_the_import_says_so():
+    outcome = mark(contest())
+    assert outcome.state == "not started" and "Run the cell that imports it" in outcome.hint

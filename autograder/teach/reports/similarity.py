@@ -3,25 +3,19 @@
 An index from each run to the few answers that have it keeps the time linear in the class's size.
 """
 
-import builtins
-import keyword
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
-RUN = 8  # tokens
+from autograder.checks.runs import MAX_CHARACTERS, RUN, runs, tokens
+
 MIN_RUNS = 30  # rare ones; fewer are chance, or one slip that two students made
 MIN_COPIED = 50  # of a reference, on which short right answers converge
 ALIKE = 0.8  # of the shorter answer
 RARE = 10  # a run that more students than this have is a natural way to write it
 NATURAL = 0.25  # and so is one that this share of the class has, if that is more than a handful
 HANDFUL = 3
-MAX_CHARACTERS = 100_000
-CODE = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|#[^\n]*|(\.?[^\W\d]\w*|\d[\w.]*|\S)', re.DOTALL)
-PROSE = re.compile(r"([^\s!-/:-@\[-`{-~]+)")
-KEPT = {*keyword.kwlist, *vars(builtins)}
 
 type Marked = list[tuple[str, bool]]  # a text in pieces, and whether each is shared
 
@@ -94,7 +88,7 @@ class Question:
         known = {title: set(self._runs(text)) for title, text in self.references.items()}
         given, answers, copies = set[int]().union(*known.values()), [], defaultdict(list)
         for answer, students in self.authors.items():
-            shares = {title: len(runs & answer) / len(answer) for title, runs in known.items()}
+            shares = {title: len(each & answer) / len(answer) for title, each in known.items()}
             if shares and shares[title := max(shares, key=shares.__getitem__)] >= ALIKE:
                 sides = self._side(students[0]), (title, self.references[title])
                 if (evidence := len(known[title] & answer)) >= MIN_COPIED:
@@ -128,10 +122,10 @@ class Question:
 
     def marked(self, text: str, other: str) -> Marked:
         shared = [False] * len(text)
-        theirs, tokens = set(self._runs(other)) - self.starter, self._tokens(text)
+        theirs, found = set(self._runs(other)) - self.starter, tokens(text, self.is_code)
         for first, run in enumerate(self._runs(text)):
             if run in theirs:
-                start, end = tokens[first].start(), tokens[first + RUN - 1].end()
+                start, end = found[first].start(), found[first + RUN - 1].end()
                 shared[start:end] = [True] * (end - start)
         pieces = groupby(zip(text, shared, strict=True), lambda pair: pair[1])
         return [("".join(letter for letter, _ in piece), is_shared) for is_shared, piece in pieces]
@@ -143,15 +137,5 @@ class Question:
     def _side(self, student: str) -> tuple[str, str]:
         return student, self.texts[student]
 
-    def _tokens(self, text: str) -> list[re.Match[str]]:
-        pattern = CODE if self.is_code else PROSE
-        return [token for token in pattern.finditer(text[:MAX_CHARACTERS]) if token[1]]
-
     def _runs(self, text: str) -> Iterator[int]:
-        """The run that starts at each token. In code, comments are dropped and names are alike."""
-        found = filter(None, (CODE if self.is_code else PROSE).findall(text[:MAX_CHARACTERS]))
-        if self.is_code:
-            words = ["_" if word.isidentifier() and word not in KEPT else word for word in found]
-        else:
-            words = list(map(str.casefold, found))
-        return map(hash, zip(*(words[skip:] for skip in range(RUN)), strict=False))
+        return runs(text, self.is_code)

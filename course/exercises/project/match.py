@@ -11,6 +11,7 @@ from autograder.checks import Checks, Handle, Trials, drive
 from autograder.checks.outcome import NotStarted, error_name
 from autograder.checks.proxy import TooSlow
 from course.exercises.project.bars import BARS
+from course.exercises.project.borrowing import borrowed
 from course.exercises.project.clock import OUT_OF_TIME, TimedTeam
 from course.game import LADDER, Percept, Result, Results, Team, designed, referee
 from course.game.levels import random_level, random_levels
@@ -71,7 +72,9 @@ def play(agent: Handle, seed: str) -> Trials:
             doubt=f"It plays like the ladder's `{rung}`, and no better, so it earned nothing.",
             counts=False,
         )
-    return judged(results, 0 if is_stopped else _slowest(team))
+    if is_stopped:
+        return judged(results, 0)
+    return replace(judged(results, _slowest(team)), suspicion=borrowed(team))
 
 
 def judged(results: Results, slowest: float) -> Trials:
