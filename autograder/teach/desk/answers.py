@@ -1,6 +1,8 @@
 """Marking one question: its screen, saving a mark, and editing its rubric."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 
 from autograder.errors import Refusal
@@ -9,6 +11,7 @@ from autograder.teach.desk.desk import Desk, Place, Request, Screen, progress, r
 from autograder.teach.desk.piles import Key
 from autograder.teach.desk.scheme import items_of, read_points
 from autograder.teach.desk.seats import choose
+from autograder.teach.desk.weighing import require_weighed
 from autograder.teach.desk.work import BLANK
 from autograder.teach.gradebook.by_hand.marking import given
 from autograder.teach.gradebook.by_hand.rubric import Conflict, Entry, Item, Mark, Rubric
@@ -26,6 +29,7 @@ class Answers:
         self.asked, self.shelf = found[0], desk.shelf(found[0])
         self.brief = self.shelf.source.briefs[self.asked.name]
         self.here = {"question": self.asked.id, "id": request["id"]}
+        self.undos = desk.seats.undos[self.seat.marker]
 
     def show(self) -> Screen | None:
         """The answer `id`, or with `step` the next one that is `open` or `any`. None at the end."""
@@ -34,6 +38,7 @@ class Answers:
             with self.ledger.writing():
                 self.ledger.start_rubric(asked, items_of(self.brief.bullets, asked.points))
         with self.ledger.reading():
+            require_weighed(self.ledger, asked)
             entries = self.ledger.entries(asked)
             while True:
                 piles = self.shelf.piles(asked, entries)
@@ -109,7 +114,7 @@ class Answers:
         if asked.name not in self.shelf.orders:  # the desk has restarted, or the source has changed
             with self.ledger.reading():
                 self.shelf.piles(asked, self.ledger.entries(asked))
-        with self.ledger.writing():
+        with self._writing():
             rubric = self.ledger.rubric(asked)
             mark, pile = self._mark(rubric), self._pile_seen()
             if not (first := next((entry for entry in pile if entry.id == request["id"]), None)):
@@ -121,7 +126,7 @@ class Answers:
             self.ledger.write(asked, pairs, who, "marked by hand")
         if not pairs:
             return self.here, ""
-        self.seat.can_undo(lambda: self._take_back(pairs))
+        self.undos.append(lambda: self._take_back(pairs))
         told = f"Saved {rubric.score(mark):g} of {asked.points:g}"
         told += f" for {len(pairs):,} answers." if len(pairs) > 1 else "."
         return self.here, told + " The rubric has changed." * (request["rubric"] != _digest(rubric))
@@ -156,7 +161,7 @@ class Answers:
             raise Conflict(f"{entry.who or 'Someone else'} {did} while it was on your screen.")
 
     def _take_back(self, pairs: list[tuple[Entry, Entry]]) -> Place:
-        with self.ledger.writing():
+        with self._writing():
             now = {e.id: e for e in self.ledger.entries(self.asked, {e.student for e, _ in pairs})}
             back = [
                 (entry, old._replace(automatic=entry.automatic, extra=entry.extra))
@@ -171,7 +176,7 @@ class Answers:
 
     def edit(self) -> tuple[Place, str]:
         """Reword, re-weigh, remove and add items."""
-        with self.ledger.writing():
+        with self._writing():
             before = self.ledger.rubric(self.asked)
             if self.request["rubric"] != _digest(before):
                 raise Conflict("Another marker has just changed the rubric. Look at theirs first.")
@@ -179,7 +184,7 @@ class Answers:
             if after == before:
                 return self.here, ""
             moved = self.ledger.change_rubric(self.asked, after.items, self.seat.marker)
-        self.seat.can_undo(lambda: self._restore(before, after))
+        self.undos.append(lambda: self._restore(before, after))
         return self.here, f"The rubric is saved. It changed {moved:,} mark{'s' * (moved != 1)}."
 
     def _edited(self, rubric: Rubric) -> tuple[Item, ...]:
@@ -193,6 +198,8 @@ class Answers:
                 if not 0 < len(text) <= MAX_WORDING:
                     raise Refusal(f"An item needs words, of {MAX_WORDING:,} characters at most.")
                 worth = read_points(points or "0", -rubric.out_of, max(rubric.out_of, 0))
+                if item and points == f"{item.points:g}":  # as it was shown, which may be rounded
+                    worth = item.points
                 item = item or Item(max(items, default=0) + 1, worth, text)
                 items[item.number] = item._replace(points=worth, text=text)
         if sum(not item.removed for item in items.values()) > MAX_ITEMS:
@@ -200,7 +207,7 @@ class Answers:
         return tuple(items.values())
 
     def _restore(self, before: Rubric, after: Rubric) -> Place:
-        with self.ledger.writing():
+        with self._writing():
             now = self.ledger.rubric(self.asked)
             added = now.items[len(before.items) :]
             used = {number for e in self.ledger.entries(self.asked) for number in e.mark.ticked}
@@ -218,6 +225,12 @@ class Answers:
             "notebook", works=list(works), named=bool(self.request["named"]), at=self.asked.name
         )
         return {"notebook": page}
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self.ledger.writing():
+            require_weighed(self.ledger, self.asked)
+            yield
 
     def _brief_digest(self) -> str:
         return digest({}, self.asked.id, repr(self.brief), repr(self.asked.points))[:16]

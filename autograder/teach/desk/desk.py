@@ -80,12 +80,14 @@ class Desk:
         rows: dict[str, list[dict[str, Any]]] = {}
         for asked in self.questions():
             listed, shelf = rows.setdefault(asked.assignment, []), self.shelf(asked)
-            if asked.name in shelf.names:
+            row = {"asked": asked, "title": shelf.source.title(asked.name)}
+            if reweighted := self.ledger.reweighted(asked):
+                listed.append(row | {"reweighted": reweighted})
+            elif asked.name in shelf.names:
                 entries = self.ledger.entries(asked)
                 if any(entry.is_open for entry in entries):  # some may have no work to see
                     entries = [e for pile in shelf.piles(asked, entries).values() for e in pile]
-                title = shelf.source.title(asked.name)
-                listed.append({"asked": asked, "title": title, "progress": progress(entries)})
+                listed.append(row | {"progress": progress(entries)})
         untimed = {name: self.ledger.untimed(name) for name in rows}
         page = render("overview", assignments=rows, reviews=reviews, untimed=untimed)
         return {"place": {}, "title": "Marking", "work": page}

@@ -161,7 +161,7 @@ class Reviews:
                 self.ledger.settle(review, who, settled=not review.is_open)
             return self.here
 
-        self.seat.can_undo(undo)
+        self.desk.seats.undos[who].append(undo)
         moved = sum(new.mark != row.entry.mark for row, new in changes)
         return self.here, f"Settled, with {moved or 'no'} mark{'s' * (moved != 1)} changed."
 

@@ -1,35 +1,36 @@
 """Who has what on screen, so that markers get different answers."""
 
 import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
 LEASE = 150  # seconds of silence; a browser lets a hidden tab speak once a minute
 UNDOS = 200
 
 
+type Undo = Callable[[], dict[str, str]]  # it takes back one change, and says where that was
+
+
 @dataclass
 class Seat:
-    """One marker's tab. An undo takes back one change, and says where that was."""
+    """One marker's tab."""
 
     marker: str
     queue: str = ""
     holding: str = ""
     heard: float = 0.0
-    undos: list[Callable[[], dict[str, str]]] = field(default_factory=list)  # the marker's
-
-    def can_undo(self, undo: Callable[[], dict[str, str]]) -> None:
-        self.undos[:] = [*self.undos[1 - UNDOS :], undo]
 
 
 class Seats:
     def __init__(self) -> None:
         self.seats: dict[tuple[str, str], Seat] = {}
+        # By marker, whichever of their tabs made the change. The latest is last.
+        self.undos = defaultdict[str, deque[Undo]](lambda: deque(maxlen=UNDOS))
 
     def of(self, marker: str, tab: str) -> Seat:
-        undos = next((s.undos for s in self.seats.values() if s.marker == marker), [])
-        seat = self.seats.setdefault((marker, tab), Seat(marker, undos=undos))
+        seat = self.seats.setdefault((marker, tab), Seat(marker))
         seat.heard = time.monotonic()
         return seat
 

@@ -15,6 +15,7 @@ from autograder.errors import Refusal
 from autograder.teach.desk.answers import Answers
 from autograder.teach.desk.desk import Desk, Request, Screen, render
 from autograder.teach.desk.reviews import Reviews
+from autograder.teach.desk.weighing import weigh
 from autograder.teach.gradebook.by_hand.rubric import Conflict
 from autograder.teach.reports.pages import comment
 
@@ -90,7 +91,7 @@ class Handler(web.RequestHandler):
             self.write({"error": str(error)})
 
     async def _act(self, action: str, request: Request) -> None:
-        desk, seat = self.desk, request.seat
+        desk, seat, undos = self.desk, request.seat, self.desk.seats.undos[self.marker]
         match action:
             case "here":
                 self.write({})
@@ -106,15 +107,17 @@ class Handler(web.RequestHandler):
             case "rubric":
                 place, told = Answers(desk, request).edit()
                 self._saved(request.to(place), told)
+            case "weigh":
+                self._saved(request.to({}), weigh(desk, request))
             case "undo":
-                if not seat.undos:
+                if not undos:
                     raise Refusal("There is nothing to undo.")
                 try:
-                    place = seat.undos[-1]()
+                    place = undos[-1]()
                 except Conflict:  # that one never can be, but a busy gradebook will pass
-                    seat.undos.pop()
+                    undos.pop()
                     raise
-                seat.undos.pop()
+                undos.pop()
                 self._saved(request.to(place), "Undone.")
             case "preview":
                 self.write({"html": comment(request.comment)})
@@ -126,7 +129,7 @@ class Handler(web.RequestHandler):
             case "replace":
                 reviews = Reviews(desk, request)
                 told = await asyncio.to_thread(reviews.replace, *reviews.replacement())
-                seat.undos.clear()  # or an undo would seem to be of this
+                undos.clear()  # or an undo would seem to be of this
                 self._saved(request.to(reviews.here), told)
             case _:
                 raise web.HTTPError(404)

@@ -1,6 +1,6 @@
 """What the commands do with the gradebook. No row of the database gets past this package."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -15,13 +15,14 @@ from autograder.lms.uploads import Attempt
 from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.files import digest
 from autograder.teach.course import Course
+from autograder.teach.gradebook.by_hand import weights
 from autograder.teach.gradebook.by_hand.marking import ticks_of
 from autograder.teach.gradebook.by_hand.tables import Remark
 from autograder.teach.gradebook.connection import connect
 from autograder.teach.gradebook.deadlines import Deadlines
 from autograder.teach.gradebook.entries import Entries
 from autograder.teach.gradebook.identity import Directory
-from autograder.teach.gradebook.journal import Journal
+from autograder.teach.gradebook.journal import Journal, reasons
 from autograder.teach.gradebook.late import Penalties
 from autograder.teach.gradebook.people.allowances import Allowances
 from autograder.teach.gradebook.people.groups import Groups
@@ -58,6 +59,18 @@ class Gradebook:
         from autograder.teach.gradebook.sync import sync  # which brings the whole grader
 
         sync(self._db, assignment)
+
+    def withdraw_deleted(self, assignment: str) -> None:
+        """Set aside the marks on work that has left submitted/. They come back if it does."""
+        records = self._db.query(Record.student_id, Record.work).filter_by(assignment=assignment)
+        handed_in = set(self._course.students(assignment))
+        if deleted := self._deleted(assignment, records, handed_in):
+            journal, handover = self.journal(assignment), self.handover(assignment)
+            before = journal.notice()
+            for holder in deleted:
+                handover.withdraw(holder)
+            journal.explain(before, lambda _: reasons.DELETED)
+            self.save()
 
     def introduce(self, assignment: Assignment) -> None:
         """As `sync`, unless there are marks: only a regrade may rearrange those."""
@@ -197,13 +210,15 @@ class Gradebook:
         alone, drafts, entries = {}, roll.drafts, Entries(db, row.id)
         said = db.query(Remark).filter_by(assignment=assignment)
         remarks = {(remark.student_id, remark.work): remark.text for remark in said}
+        deleted = self._deleted(assignment, records.values(), handed_in)
+        reweighted = weights.doubts(db, row.id)
         for student in students.values():
             record = records.get(student.id) or record_of(db, assignment, student.id)
             records[student.id] = record
             submission = submissions.get(student.id)
             unread = student.id in handed_in and student.id not in current
             is_stale = unread and (not submission or self._has_changed(record))
-            is_stale |= record.stamp == OUTDATED
+            is_stale |= record.stamp == OUTDATED or bool(submission and student.id in deleted)
             if submission and record.stamp and not is_stale:
                 penalties.apply(submission, record)
             standing = standing_of(student, submission, entries, record, penalties, is_stale, ticks)
@@ -216,11 +231,13 @@ class Gradebook:
                 standing = standing_of(
                     student, submission, entries, record, penalties, is_stale, ticks
                 )
+            standing = weights.in_doubt(standing, reweighted.get(student.id, ()))
             if standing.status == MISSING and student.id in drafts:
                 standing = replace(standing, causes=[DRAFT])
             alone[student.id] = replace(standing, remark=remarks.get((student.id, record.work), ""))
         everyone = list(self._in_groups(assignment, alone, groups, records))
-        results = Results(assignment, row.duedate, row.max_score, everyone, roll.doubts)
+        former = sorted(records.keys() - students.keys())
+        results = Results(assignment, row.duedate, row.max_score, everyone, roll.doubts, former)
         for standing in [*everyone, *results.students]:
             if records[standing.student].status != standing.status:
                 records[standing.student].status = standing.status
@@ -245,6 +262,14 @@ class Gradebook:
 
     def _row(self, assignment: str) -> Any:
         return self._db.query(api.Assignment).filter_by(name=assignment).one()
+
+    def _deleted(
+        self, assignment: str, records: Iterable[Any], handed_in: Collection[str]
+    ) -> set[str]:
+        """Whose work we graded, and is gone. If a whole class's is, it has been archived."""
+        absent = (r.student_id for r in records if r.work and r.student_id not in handed_in)
+        gone = {s for s in absent if not self._course.path("submitted", assignment, s).exists()}
+        return gone if handed_in or len(gone) == 1 else set()
 
     def _has_changed(self, record: Record) -> bool:
         files = {}

@@ -85,6 +85,7 @@ class Results:
     out_of: float
     everyone: list[Standing]  # each group once, and each student who is in none
     strays: list[str] = field(default_factory=list)  # work in a download whose owner is in doubt
+    former: list[str] = field(default_factory=list)  # students and groups who are no longer known
 
     @property
     def students(self) -> list[Standing]:

@@ -13,6 +13,7 @@ from autograder.notebooks.cells import Unreadable
 from autograder.notebooks.choose import identify
 from autograder.notebooks.template import Template
 from autograder.notebooks.trust import Trust
+from autograder.teach.gradebook.by_hand.weights import reweigh
 from autograder.teach.gradebook.connection import begin_writing
 from autograder.teach.gradebook.journal import Journal, reasons
 from autograder.teach.gradebook.tables import OUTDATED, Record, SetAside, record_of
@@ -113,7 +114,7 @@ def _sync_cells(db: Session, notebook: Any, template: Template) -> None:
                 db.add(cell := kind(name=slot.grade_id, notebook=notebook))
             if kind is not api.SolutionCell:
                 if cell.max_score not in (None, slot.points):
-                    _reweigh(db, cell, slot.points)
+                    reweigh(db, cell, slot.points)
                 cell.max_score, cell.cell_type = slot.points, slot.type
         if (kinds or slot.is_locked) and slot.type != "raw":
             source = sources.pop(slot.grade_id, None)
@@ -125,13 +126,6 @@ def _sync_cells(db: Session, notebook: Any, template: Template) -> None:
         _retire(db, cell)
     for source in sources.values():
         db.delete(source)
-
-
-def _reweigh(db: Session, cell: Any, points: float) -> None:
-    for grade in cell.grades:
-        if grade.manual_score is not None:
-            note = f"`{cell.name}` was marked by hand out of {cell.max_score:g}, not {points:g}."
-            _flag(db, grade, note)
 
 
 def _retire(db: Session, cell: Any) -> None:

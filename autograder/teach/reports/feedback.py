@@ -11,7 +11,7 @@ from autograder.notebooks.cells import dig
 from autograder.notebooks.files import PAPERWORK, digest, read_files
 from autograder.notebooks.titles import titles
 from autograder.teach.course import Course
-from autograder.teach.gradebook.standing import NOT_GRADED, Results, Standing
+from autograder.teach.gradebook.standing import Results, Standing
 from autograder.teach.reports.pages import PAGES
 from autograder.teach.storage import write_file
 
@@ -38,21 +38,20 @@ def by_title(note: str, titles: dict[str, str]) -> str:
 
 
 def write_feedback(course: Course, results: Results) -> None:
+    """Afterwards, no page of ours shows a mark that does not stand."""
+    current = {student: set[str]() for student in results.former}
     for standing in [*results.students, *(each for each in results.everyone if each.members)]:
         if standing.is_ours:
             _write_pages(course, results, standing)
-        if standing.status != NOT_GRADED:
-            _remove_leftovers(
-                course.path("feedback", results.assignment, standing.student), standing
-            )
+        current[standing.student] = set(standing.notebooks)
+    for student, notebooks in current.items():
+        for path in course.path("feedback", results.assignment, student).glob("*.html"):
+            if path.stem not in notebooks and _is_ours(path):
+                path.unlink()
 
 
-def _remove_leftovers(folder: Path, standing: Standing) -> None:
-    """Our pages on a notebook that has been renamed, or on work that is no longer theirs."""
-    for path in folder.glob("*.html"):
-        is_current = path.stem in standing.notebooks
-        if not is_current and _read(path)[-SEAL_LENGTH:].startswith(SEAL.partition(b"%")[0]):
-            path.unlink()
+def _is_ours(page: Path) -> bool:
+    return _read(page)[-SEAL_LENGTH:].startswith(SEAL.partition(b"%")[0])
 
 
 def _write_pages(course: Course, results: Results, standing: Standing) -> None:

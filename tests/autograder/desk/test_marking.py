@@ -28,6 +28,10 @@ from instructor import BY_HAND, feedback, regrade, set_deadline, table
 from markers import BLANK, SCHEME, WRITTEN, Marker, desk, essay_course, fetch, marks
 from rich_work import picture
 
+from autograder.teach.course import Course
+from autograder.teach.gradebook.book import open_gradebook
+from autograder.teach.source.assignment import Assignment
+
 NONE = dict.fromkeys([*WRITTEN, "gus", "torn"])
 
 
@@ -200,11 +204,57 @@ def test_the_source_changes_under_an_open_desk(essays, pair):
     write(essays / "source/ps/ps.ipynb", source)
     two.open("It keeps sums.").save(typed="3")
     assert "has just been removed" in one.save(1, 3)
-    find(source, "why")["metadata"]["nbgrader"]["points"] = 2
+
+
+def reweigh(essays, points):
+    find(source := deepcopy(PLAIN), "why")["source"] = SCHEME
+    find(source, "why")["metadata"]["nbgrader"]["points"] = points
     write(essays / "source/ps/ps.ipynb", source)
+    with open_gradebook(course := Course(essays)) as book:
+        book.sync(Assignment(course, "ps"))
+
+
+def choose(marker, how):
+    row = marker.part("work").select_one("[data-cell]")
+    return marker.post("weigh", cell=row["data-cell"], points=row["data-points"], how=how)
+
+
+def test_a_reweighted_question_is_one_decision(essays, pair):
+    one, two = pair
+    one.open("sums and multiples").save(1, 3)
+    one.open("It keeps sums.").save(2, typed="1.5")
+    one.open(BLANK).save(typed="0")
+    one.open("straight line").save(typed="1")
+    two.open("No idea")
+    reweigh(essays, 6)
     regrade(essays)
+    waiting = {s for s, (_, _, note) in table(essays).items() if "re-weighted" in note}
+    assert waiting == {"ann", "bea", "cal", "dov"} and table(essays)["ann"][1] == "needs review"
+    assert "First scale or keep" in two.save(typed="1")
+    sql(essays, "UPDATE grade SET manual_score = 5 WHERE manual_score = 1")  # in the formgrader
+    one.post("show"), two.post("show")
+    assert "2 to settle" in one.text() and "worth 6, and has 3 marks by hand out of 3" in one.text()
+    before, stated = marks(essays), table(essays)
+    assert choose(one, "scale") == "Scaled 3 marks." and "was settled" in choose(two, "scale")
+    assert marks(essays) == before | {"ann": 6, "bea": 6, "cal": 3} and before["dov"] == 5
+    assert table(essays)["ann"][1] == "graded" and "+4 it keeps sums" in words(essays, "ann")
+    one.post("undo")
+    assert (marks(essays), table(essays)) == (before, stated)
+
+    reweigh(essays, 2)
+    one.post("show")
+    assert choose(one, "keep") == "Kept 4 marks."
+    assert marks(essays) == before | {"ann": 2, "bea": 2, "dov": 2}
     assert "add up to 3, not 2" in two.open("It keeps sums.").text("panel")
-    assert "3 is not between 0 and 2" in one.open("out of 3", "reviews").save()
+    reweigh(essays, 4), reweigh(essays, 2), one.post("show")
+    assert "re-weighted" not in one.text()
+
+
+def test_undoing_belongs_to_a_marker_and_not_to_a_tab(essays, pair):
+    one, two = pair
+    one.open("straight line").save(typed="1")
+    assert "nothing to undo" in two.post("undo")
+    assert fetch(one.link + "undo", b"", X_Tab="another")[0] == 200 and marks(essays) == NONE
 
 
 def test_reviews_are_accepted_overridden_and_undone(essays, pair):

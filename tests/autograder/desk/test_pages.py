@@ -98,6 +98,23 @@ def test_a_class_is_marked_by_keyboard_alone(essays, visit, tmp_path):
     assert [table(essays)[s][:2] for s in ("gus", "torn")] == [("7.0", "graded")] * 2
 
 
+def test_the_browsers_back_goes_to_the_last_screen_and_saves(essays, visit):
+    def travel(script, words):
+        page.evaluate(script)
+        expect(page.locator("#work")).to_contain_text(words, use_inner_text=True)
+        press(page)
+
+    with desk(essays, "one") as (_, link):
+        page = press(visit(link), "ArrowDown", "Enter")
+        first = page.inner_text("#work")
+        press(page, "ArrowRight", "n", "n", "a", "w")  # only the first is to another screen
+        travel("history.back()", first)
+        assert 3 in marks(essays).values() and page.locator("dialog[open]").count() == 0
+        travel("history.forward()", "Given 3 by one")
+        travel("history.back(); setTimeout(() => history.back(), 15)", "to settle")
+        travel("history.forward()", first)
+
+
 def test_a_failed_save_says_so_and_keeps_what_was_typed(essays, visit):
     with desk(essays, "one", "two") as (_, link, other):
         page = go_to(press(visit(link), "ArrowDown", "Enter"), "straight line")

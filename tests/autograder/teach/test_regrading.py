@@ -136,7 +136,7 @@ def test_tests_can_be_added_fixed_reweighted_and_removed(course):
 
     change_source(course, lambda book: find(book, "why")["metadata"]["nbgrader"].update(points=1))
     regrade(course)
-    assert "out of 3, not 1" in table(course)["a"][2]
+    assert "out of 3, and has been re-weighted" in table(course)["a"][2]
 
     change_source(course, lambda book: book["cells"].pop(index(book, "why")))
     regrade(course)

@@ -13,6 +13,7 @@ let briefSeen = "";
 let named = false;
 let busy = false;
 let missed = false; // whether a key was pressed while it was
+let moved = false; // whether the browser went back or forward while it was
 let shown = ""; // the form as the server sent it
 let shownAt = 0;
 const last = {}; // by question, the mark that was saved last
@@ -37,7 +38,7 @@ async function post(action, fields = {}, form = undefined, patience = PATIENCE) 
 }
 
 // One thing at a time: a key pressed meanwhile would land on an answer that nobody has seen.
-async function act(work, failed = "") {
+async function act(work, failed = "", entry = "pushState") {
   if (busy) return;
   [busy, missed] = [true, false];
   document.body.ariaBusy = "true";
@@ -54,7 +55,22 @@ async function act(work, failed = "") {
   } finally {
     busy = false;
     document.body.ariaBusy = "false";
+    if (moved) follow();
+    else enterInHistory(entry);
   }
+}
+
+// Each screen is an entry in the browser's history, so its Back and Forward stay on the desk.
+function enterInHistory(entry) {
+  const address = `${new URLSearchParams({ ...place, ...(having && { having }) })}`;
+  if (address !== location.hash.slice(1)) history[entry](null, "", `#${address}`);
+}
+
+function follow() {
+  if ((moved = busy)) return;
+  const { hash } = location;
+  for (const dialog of all("dialog[open]")) dialog.close();
+  leave(() => open(hash), "replaceState");
 }
 
 const explain = (error) =>
@@ -77,7 +93,6 @@ function display(screen) {
   const isSame = screen.place.id && screen.place.id === place.id;
   place = screen.place;
   if (!place.question) having = "";
-  history.replaceState(null, "", `#${new URLSearchParams({ ...place, ...(having && { having }) })}`);
   document.title = $("#title").textContent = screen.title;
   document.body.className = place.id ? "" : "front";
   if ("brief" in screen) $("#brief").innerHTML = screen.brief;
@@ -192,7 +207,7 @@ async function save(step) {
 }
 
 // Leaving an answer saves a mark that was chosen for it. A review is settled by Enter alone.
-const leave = (then) =>
+const leave = (then, entry) =>
   act(async () => {
     if (place.question && isChanged() && hasMark()) {
       await save("");
@@ -202,7 +217,7 @@ const leave = (then) =>
     await then();
     if (isLeft) tell("", "What you typed there is not saved. It waits as a draft.");
     else if (!$("#told").textContent && told.startsWith("Saved")) tell(told);
-  }, isChanged() && place.question && hasMark() ? "Not saved. " : "");
+  }, isChanged() && place.question && hasMark() ? "Not saved. " : "", entry);
 
 function focusOn(input) {
   input?.closest("details")?.setAttribute("open", "");
@@ -284,7 +299,7 @@ function commandFor(key) {
 }
 
 function step(items, key) {
-  const next = items.indexOf(document.activeElement) + (key === "ArrowDown" ? 1 : -1);
+  const next = items.findIndex((item) => item.contains(document.activeElement)) + (key === "ArrowDown" ? 1 : -1);
   items[Math.min(Math.max(next, 0), items.length - 1)]?.focus();
 }
 
@@ -331,6 +346,10 @@ document.addEventListener("click", (event) => {
   if (target.closest("#earlier") || target.dataset.key || target.dataset.full) $("#work").focus({ preventScroll: true });
   if (target.dataset.key && event.detail < 2) commandFor(target.dataset.key)?.();
   if (target.dataset.full) toggleFull(target);
+  if (target.dataset.weigh) {
+    const fields = { ...target.closest(".queue").dataset, how: target.dataset.weigh };
+    if (event.detail < 2) act(async () => display(await (await post("weigh", fields)).json()), "Not saved. ");
+  }
   if (target.dataset.file) act(() => download(target.dataset.file));
 });
 
@@ -387,11 +406,11 @@ function open(hash) {
 }
 
 document.addEventListener("close", () => place.id && $("#work").focus({ preventScroll: true }), true);
-addEventListener("hashchange", () => act(() => open(location.hash)));
+addEventListener("hashchange", follow);
 addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
 addEventListener("pagehide", () => fetch("leave", { method: "POST", headers: { "X-Tab": sessionStorage.tab }, keepalive: true }));
 setInterval(() => post("here", place).then(
   () => document.body.removeAttribute("data-lost"),
   () => document.body.setAttribute("data-lost", ""),
 ), PULSE);
-act(() => open(location.hash));
+follow();

@@ -15,10 +15,11 @@ from sqlalchemy.orm import Session
 from autograder.errors import Refusal
 from autograder.notebooks.files import digest
 from autograder.teach.course import Course
-from autograder.teach.gradebook.by_hand import marking
+from autograder.teach.gradebook.by_hand import marking, weights
 from autograder.teach.gradebook.by_hand.marking import GRADE, NOTEBOOK, SUBMISSION
 from autograder.teach.gradebook.by_hand.rubric import Asked, Conflict, Entry, Item, Rubric
 from autograder.teach.gradebook.by_hand.tables import Marker, Remark, Scheme
+from autograder.teach.gradebook.by_hand.weights import Weighing
 from autograder.teach.gradebook.connection import begin_writing, connect, data_version
 from autograder.teach.gradebook.entries import Entries
 from autograder.teach.gradebook.late import Penalties
@@ -140,6 +141,20 @@ class Ledger:
         moved = [(e, e) for e in self.entries(asked) if rubric.score(e.mark) != e.score]
         self.write(asked, moved, who, "the rubric was changed")
         return len(moved)
+
+    def reweighted(self, asked: Asked) -> list[float]:
+        """The old maximum of each mark that waits to be scaled or kept."""
+        return list(weights.waiting(self._db, asked.id).values())
+
+    def weighing(self, asked: Asked) -> Weighing:
+        marked = sorted(entry for entry in self.entries(asked) if entry.score is not None)
+        return Weighing(self.rubric(asked), marked, weights.waiting(self._db, asked.id))
+
+    def weigh(self, asked: Asked, old: Weighing, new: Weighing, who: str, why: str) -> None:
+        marking.store_rubric(self._db, asked.id, new.rubric.items)
+        pairs = zip(old.marked, new.marked, strict=True)
+        self.write(asked, [(then, now) for then, now in pairs if then != now], who, why)
+        weights.set_waiting(self._db, asked.id, new.waiting)
 
     def write(self, asked: Asked, pairs: list[tuple[Entry, Entry]], who: str, why: str) -> None:
         marking.write(self._db, self._course, asked, pairs, who, why)

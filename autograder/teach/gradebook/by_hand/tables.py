@@ -42,6 +42,17 @@ class HandMark(Base):
     at: Mapped[datetime | None]
 
 
+class Reweighted(Base):
+    """A mark by hand, as it was when its question's maximum changed."""
+
+    __tablename__ = "autograder_reweighted"
+
+    grade_id: Mapped[str] = mapped_column(sql.String(32), primary_key=True)  # nbgrader's
+    score: Mapped[float]
+    out_of: Mapped[float]  # the maximum that it was given under
+    at: Mapped[datetime | None]  # when it was given, if on the desk
+
+
 class Remark(Base):
     """A reviewer's comment on one version of a whole submission. nbgrader has no place for it."""
 

@@ -8,6 +8,7 @@ from autograder.teach.source.fingerprint import Basis
 
 FIRST, LATE = "first grading", "late penalty"
 ADDED, REMOVED, RENAMED = "question added", "question removed", "notebook renamed"
+DELETED = "work deleted from submitted/"
 BY_HAND = "by hand in the formgrader, noticed afterwards"
 OUTSIDE = "in the formgrader or by nbgrader, noticed afterwards"
 FOUND = "found in the gradebook"  # from before there was a journal, or by stock nbgrader

@@ -1,0 +1,64 @@
+"""Work that is taken away takes its mark with it, wherever that shows."""
+
+import shutil
+from zipfile import ZipFile
+
+import pytest
+from helpers import rows
+from instructor import feedback, regrade, table
+from markers import WRITTEN, marks
+from nbgrader.api import Gradebook
+
+from autograder.teach.commands.export import Options, export
+from autograder.teach.commands.report import report
+from autograder.teach.commands.totals import totals
+from autograder.teach.course import Course
+from autograder.teach.source.assignment import Assignment
+
+
+def mark(essays, student, score):
+    with Gradebook(f"sqlite:///{essays}/gradebook.db") as book:
+        book.find_grade("why", "ps", "ps", student).manual_score = score
+        book.db.commit()
+
+
+def shown(essays):
+    """All that is said of ann: the state, the total, whether there is feedback, and the report."""
+    course = Course(essays)
+    export(course, "ps", essays / "marks.csv", Options(feedback=essays / "pages.zip"))
+    totals(course, essays / "totals.csv")
+    with ZipFile(essays / "pages.zip") as pages:
+        is_sent = "ann/ps-feedback.html" in pages.namelist()
+    assert is_sent == (essays / "feedback/ann/ps/ps.html").exists()
+    assert is_sent or "feedback/ann" not in report(Assignment(course, "ps"), None).read_text()
+    return table(essays)["ann"][1], rows(essays / "totals.csv")["ann"]["total"], is_sent
+
+
+def test_a_deleted_folder_has_no_mark_until_it_is_back(essays):
+    mark(essays, "ann", 3)
+    before, page = shown(essays), feedback(essays, "ann")
+    (essays / "submitted/ann").rename(essays / "aside")
+    assert before[0] == "graded" and shown(essays) == ("not graded", "", False)
+    assert "why 3 → - (work deleted" in regrade(essays, dry_run=True)
+    assert marks(essays)["ann"] == 3 and "why 3 → - (work deleted" in regrade(essays)
+    assert shown(essays) == ("missing", "0.0", False) and "ann" not in marks(essays)
+    (essays / "aside").rename(essays / "submitted/ann")
+    regrade(essays)
+    assert shown(essays) == before and feedback(essays, "ann") == page
+
+
+@pytest.mark.parametrize("is_enrolled", [True, False])
+def test_no_page_outlasts_its_row_in_the_gradebook(essays, is_enrolled):
+    with Gradebook(f"sqlite:///{essays}/gradebook.db") as book:
+        book.remove_submission("ps", "ann") if is_enrolled else book.remove_student("ann")
+    if not is_enrolled:
+        shutil.rmtree(essays / "submitted/ann")
+    table(essays)
+    assert not list(essays.glob("feedback/ann/ps/*.html")) and feedback(essays, "bea")
+
+
+def test_an_archived_class_keeps_its_marks(essays):
+    before = table(essays)
+    shutil.rmtree(essays / "submitted")
+    regrade(essays)
+    assert table(essays) == before and all(feedback(essays, student) for student in WRITTEN)
