@@ -25,7 +25,10 @@ from course.game import Team, designed
 from course.game.learnt import champion, pupil
 from course.game.rules import SIDE
 
-CODE = {"map": [designed.Mapper], "state-machine": [designed.automaton, designed.Rover]}
+CODE: dict[str, list[Any]] = {
+    "map": [designed.Mapper],
+    "state-machine": [designed.automaton, designed.Rover],
+}
 PASTED = 0.6  # of a rung's runs of tokens
 ALIKE = 0.9  # a correlation between weights, and a share of links
 UNUSED = SIDE * SIDE // 2  # an imitator's input for a wall in its own cell, which is never on
