@@ -74,7 +74,10 @@ class Student:
                 if isinstance(value, Handle):
                     vars(value)["_name"] = name
                 return value
-        raise NotStarted(f"Give `{name}` your answer and run its cell, then this one.")
+        raise NotStarted(
+            f"`{name}` has no value yet. Run the cell that imports it or holds your answer, "
+            "and then this one."
+        )
 
     def call(self, doing: Callable[[Any], str], function: object, args: object, kwargs: Any) -> Any:
         """`doing` stays set if the call is interrupted."""

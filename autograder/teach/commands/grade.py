@@ -57,6 +57,8 @@ def grade(
         if not book.has_marks_on(name, basis):
             job()  # a source that is refused must not have changed the gradebook
         book.sync(assignment)
+        if not students:
+            book.withdraw_deleted(name)
         if not course.enrols_anyone and (strangers := book.strangers(chosen)):
             raise Refusal(f"Not in the gradebook, and create_student is off: {strangers}")
         recorder, marked = book.recorder(name), set[str]()
