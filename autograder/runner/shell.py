@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -106,7 +107,8 @@ class Displays(DisplayPublisher):
 class Transformers(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> list[str]:
         """Most cells have no sign of a magic, and looking closely takes longer than running one."""
-        return super().do_token_transforms(lines) if any(map(MAGIC.search, lines)) else lines
+        transform: Callable[[list[str]], list[str]] = super().do_token_transforms
+        return transform(lines) if any(map(MAGIC.search, lines)) else lines
 
 
 class Shell(InteractiveShell):

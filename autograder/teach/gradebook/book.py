@@ -266,10 +266,10 @@ class Gradebook:
     def _deleted(
         self, assignment: str, records: Iterable[Any], handed_in: Collection[str]
     ) -> set[str]:
-        """Whose work we graded, and is gone. If a whole class's is, it has been archived."""
+        """Whose work we graded, and is gone. If most of it is, it has been archived."""
         absent = (r.student_id for r in records if r.work and r.student_id not in handed_in)
         gone = {s for s in absent if not self._course.path("submitted", assignment, s).exists()}
-        return gone if handed_in or len(gone) == 1 else set()
+        return gone if len(gone) <= max(len(handed_in), 1) else set()
 
     def _has_changed(self, record: Record) -> bool:
         files = {}

@@ -97,6 +97,15 @@ def changed_since_marked(name: str) -> str:
     return f"The answer to `{name}` has changed since it was marked by hand."
 
 
+def reweighted(snapshot: Snapshot) -> list[str]:
+    """A note for each mark by hand that was set aside while its question's maximum changed."""
+    return [
+        f"`{name}` was marked by hand out of {kept['out_of']:g}, and has been re-weighted."
+        for name, kept in snapshot.items()
+        if kept.get("out_of")
+    ]
+
+
 def _rows(names: dict[str, str], rows: list[Any], kind: Any) -> dict[str, Any]:
     """A row for each cell, by its name. Those that are lacking are added."""
     lacking = names.keys() - {row.cell_id for row in rows}

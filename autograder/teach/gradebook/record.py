@@ -15,7 +15,7 @@ from autograder.teach.gradebook.connection import begin_writing
 from autograder.teach.gradebook.entries import Entries
 from autograder.teach.gradebook.journal import Journal, Place, reasons
 from autograder.teach.gradebook.late import Penalties
-from autograder.teach.gradebook.marks import Layout, Marks
+from autograder.teach.gradebook.marks import Layout, Marks, reweighted
 from autograder.teach.gradebook.status import status_of
 from autograder.teach.gradebook.tables import FORMAT, OUTDATED, Record, SetAside, record_of
 from autograder.teach.timestamps import read_timestamp
@@ -136,7 +136,7 @@ class Recorder:
         # The digests also depend on the instructor's notebook, which may be all that has changed.
         old = {} if same_work and before is None else record.answers.get(name, {})
         changed = {cell for cell, answer in old.items() if marked.answers.get(cell) != answer}
-        return dropped + marks.replace(marked, changed)
+        return dropped + reweighted(before or {}) + marks.replace(marked, changed)
 
     def _submission(self, student_id: str) -> Any:
         found = (

@@ -143,8 +143,8 @@ def personal_worksheet(rng: random.Random) -> Worksheet:
         points = rng.sample(list(product(range(-2, 4), repeat=2)), 4)
         rows = tuple((*point, rng.randrange(2)) for point in points)
         sheet = Worksheet(tuple(rng.randrange(-2, 3) for _ in range(3)), rows)
-        answers = [after(sheet, error_correction), list(sheet.w), *slips(sheet).values()]
-        if len(set(map(tuple, answers))) == len(answers):
+        answers = [after(sheet, error_correction), *slips(sheet).values()]
+        if len({sheet.w, *(tuple(answer) for answer in answers)}) > len(answers):
             return sheet
 
 

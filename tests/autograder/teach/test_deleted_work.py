@@ -3,6 +3,7 @@
 import shutil
 from zipfile import ZipFile
 
+import nbformat
 import pytest
 from helpers import rows
 from instructor import feedback, regrade, table
@@ -57,8 +58,24 @@ def test_no_page_outlasts_its_row_in_the_gradebook(essays, is_enrolled):
     assert not list(essays.glob("feedback/ann/ps/*.html")) and feedback(essays, "bea")
 
 
-def test_an_archived_class_keeps_its_marks(essays):
+def test_a_mark_that_was_away_during_a_reweighting_goes_to_a_person(essays):
+    mark(essays, "ann", 3)
+    (essays / "submitted/ann").rename(essays / "aside")
+    regrade(essays)
+    source = nbformat.read(path := essays / "source/ps/ps.ipynb", 4)
+    [why] = [c for c in source.cells if c.metadata.get("nbgrader", {}).get("grade_id") == "why"]
+    why.metadata.nbgrader.points *= 2
+    nbformat.write(source, path)
+    regrade(essays)
+    (essays / "aside").rename(essays / "submitted/ann")
+    assert f"by hand out of {why.metadata.nbgrader.points / 2:g}" in regrade(essays)
+    assert marks(essays)["ann"] == 3 and shown(essays)[0] == "needs review"
+
+
+@pytest.mark.parametrize("late", [[], ["ann"]])
+def test_an_archived_class_keeps_its_marks(essays, late):
     before = table(essays)
-    shutil.rmtree(essays / "submitted")
+    for student in WRITTEN.keys() - late:
+        shutil.rmtree(essays / "submitted" / student)
     regrade(essays)
     assert table(essays) == before and all(feedback(essays, student) for student in WRITTEN)

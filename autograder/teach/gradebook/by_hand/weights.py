@@ -17,6 +17,7 @@ from autograder.teach.gradebook.by_hand.marking import GRADE, NOTEBOOK, SUBMISSI
 from autograder.teach.gradebook.by_hand.rubric import Entry, Rubric
 from autograder.teach.gradebook.by_hand.tables import HandMark, Reweighted
 from autograder.teach.gradebook.standing import GRADED, REVIEW, Standing
+from autograder.teach.gradebook.tables import SetAside
 
 CELL = api.BaseCell.__table__
 WAITING = (
@@ -76,6 +77,11 @@ def reweigh(db: Session, cell: Any, points: float) -> None:
     earlier = waiting(db, cell.id)
     out_of = {g.id: earlier.get(g.id, cell.max_score) for g in cell.grades if g.manual_score}
     set_waiting(db, cell.id, {id_: old for id_, old in out_of.items() if old != points})
+    name, place = cell.name, {"assignment": cell.assignment.name, "notebook": cell.notebook.name}
+    for aside in db.query(SetAside).filter_by(**place):
+        if (kept := aside.marks.get(name, {})).get("manual_score"):  # see `marks.reweighted`
+            was = kept.get("out_of") or cell.max_score
+            aside.marks = aside.marks | {name: kept | {"out_of": None if was == points else was}}
 
 
 def doubts(db: Session, assignment_id: str) -> dict[str, list[str]]:
