@@ -13,7 +13,7 @@ from typing import Any
 
 from autograder.checks import wire
 from autograder.checks.diagnosis.scene import scene
-from autograder.checks.seeding import seed_everything
+from autograder.checks.seeding import reseed, seed_everything
 
 type Message = dict[str, Any]
 MAX_PRINTED = 1000
@@ -41,7 +41,7 @@ class Host:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self.objects: list[object] = []
-        self.unseed: Callable[[], None] = lambda: None
+        self.unseed: Callable[[], None] | None = None
         self.stop: tuple[object, list[str]] = None, []
 
     def serve(self, request: Message) -> Message:
@@ -49,6 +49,8 @@ class Host:
         used: list[str] = []
         reply: Message
         try:
+            if request["seed"] is not None:
+                self._begin(request["seed"])
             with redirect_stdout(printed), redirect_stderr(printed):
                 arguments = wire.decode(request["arguments"], self._resolve)
                 with _watching(request["forbidden"], used):
@@ -90,14 +92,16 @@ class Host:
         stop, self.stop = self.stop, (None, [])
         return stop
 
-    def seed(self, seed: int) -> None:
-        self.finish()
-        self.unseed = seed_everything(seed, self.namespace)
-
     def finish(self) -> None:
-        self.unseed()
-        self.unseed = lambda: None
+        if self.unseed:
+            self.unseed()
+        self.unseed = None
         self.objects.clear()
+
+    def _begin(self, seed: int) -> None:
+        self.objects.clear()
+        self.unseed = self.unseed or seed_everything(seed, self.namespace)
+        reseed(seed)
 
     def _refer(self, value: object) -> Any:
         self.objects.append(value)
