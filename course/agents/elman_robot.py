@@ -1,5 +1,6 @@
 """The four-sensor robot again, with an Elman network in place of hand-made features."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -22,14 +23,14 @@ def taught_network(seed: int = 0, steps: int = 15_000) -> SRN:
     """
     rng = np.random.default_rng(seed)
     net = SRN(4, 8, 4, output="softmax", rate=0.1, spread=0.5, seed=seed)
-    rooms = [random_room(rng) for _ in range(ROOMS)]
+    rooms, teacher = [random_room(rng) for _ in range(ROOMS)], StateMachine()
     for episode in range(steps // EPISODE):
         room = rooms[episode % ROOMS]
         cells = room.reachable
         if episode % 3:
             cells = sorted(room.boundaries[rng.integers(len(room.boundaries))])
         start = cells[rng.integers(len(cells))]
-        lesson = simulate(replace(room, start=start, dots=frozenset()), StateMachine(), EPISODE)
+        lesson = simulate(replace(room, start=start, dots=frozenset()), copy(teacher), EPISODE)
         net.clear()
         for cell, decision in lesson.steps:
             net.step(room.sense(cell, SIDES), [action == decision.action for action in ACTIONS])

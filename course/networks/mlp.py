@@ -69,7 +69,7 @@ class MLP:
         """
         a = [layer.reshape(-1, layer.shape[-1]) for layer in a]  # one example is a batch of one
         y, W, f = a[-1], self.weights, self.functions
-        d = np.reshape(d, y.shape)
+        d = np.asarray(d).reshape(y.shape)
         δ = (y - d) / len(y) * f[-1].slope(y)  # 1. an output unit: δ = (y − d) f′(z)
         dW: list[Array] = []
         db: list[Array] = []

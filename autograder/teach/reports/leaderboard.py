@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from math import hypot
+
+import numpy as np
 
 from autograder.checks.contest import Contest, Entry, decimals_for
 from autograder.teach.gradebook.standing import EXCUSED, Results
@@ -71,11 +72,12 @@ def board(contest: Contest, entries: dict[str, Entry], replays: int, progress: P
     ranked = sorted(entries, key=lambda name: (-scores[name], name.casefold()))
     sharing, shown = Counter(scores.values()), ranked[: replays if contest.replay else 0]
     rows = [Row(name, height) for name, height in contest.bars.items()]
+    all_scores, all_margins = np.array([(scores[n], e["margin"]) for n, e in entries.items()]).T
     for number, name in enumerate(ranked):
         score, margin = scores[name], entries[name]["margin"]
-        place = f"{1 + sum(other > score for other in scores.values())}{'=' * (sharing[score] > 1)}"
-        gaps = [(scores[n] - score, hypot(margin, entries[n]["margin"])) for n in entries]
-        above, below = (sum(sign * gap > doubt for gap, doubt in gaps) for sign in (1, -1))
+        gaps, doubts = all_scores - score, np.hypot(margin, all_margins)
+        place = f"{1 + np.sum(gaps > 0)}{'=' * (sharing[score] > 1)}"
+        above, below = int(np.sum(gaps > doubts)), int(np.sum(-gaps > doubts))
         replay = number if number < len(shown) else None
         rows.append(Row(name, score, margin, place, (1 + above, len(entries) - below), replay))
     wanted = progress([entries[name] for name in shown])
