@@ -30,6 +30,7 @@ class Student:
     def __init__(self, link: Link, pack: Callable[[Any], str] | None = None) -> None:
         self.link, self.pack = link, pack
         self.forbidden: list[str] = []
+        self.seed: int | None = None  # goes with the next request, and ends all earlier handles
         self.printed = ""
         self.raised: tuple[str, str] | None = None  # the last exception's kind and message
         self.name = ""  # as typed for a personal question, once that has been read
@@ -40,7 +41,9 @@ class Student:
 
     def ask(self, do: str, *arguments: object) -> Any:
         encoded = wire.encode(list(arguments), self._refer)
-        reply = self.link.ask({"do": do, "arguments": encoded, "forbidden": self.forbidden})
+        request = {"do": do, "arguments": encoded, "forbidden": self.forbidden, "seed": self.seed}
+        self.seed = None
+        reply = self.link.ask(request)
         self.printed = str(reply.get("printed", ""))[:MAX_PRINTED]
         match reply:
             case {"used": [str(name)]}:
@@ -71,7 +74,10 @@ class Student:
                 if isinstance(value, Handle):
                     vars(value)["_name"] = name
                 return value
-        raise NotStarted(f"Give `{name}` your answer and run its cell, then this one.")
+        raise NotStarted(
+            f"`{name}` has no value yet. Run the cell that imports it or holds your answer, "
+            "and then this one."
+        )
 
     def call(self, doing: Callable[[Any], str], function: object, args: object, kwargs: Any) -> Any:
         """`doing` stays set if the call is interrupted."""

@@ -1,6 +1,6 @@
 """What the search page looks through: the words under each heading of the students' pages."""
 
-from collections.abc import Iterator
+import re
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
@@ -8,18 +8,19 @@ from bs4 import BeautifulSoup
 from course.site.words import words
 
 BREAK = "\x1e"
+SPANS = re.compile(r"</?span\b[^>]*>")  # half of all tags, which colour code
 
 
-def entries(name: str, html: str) -> Iterator[tuple[str, str, str, str]]:
+def entries(name: str, html: str) -> list[tuple[str, str, str, str]]:
     """Each section's address, its page's title, its heading and its text."""
-    page = BeautifulSoup(html, "html.parser")
-    main, title = page.select("main")[0], page.select("title")[0].get_text()
+    page = BeautifulSoup(SPANS.sub("", html), "html.parser")
+    main, title = page.select("main", limit=1)[0], page.select("title", limit=1)[0].get_text()
     for unread in main.select("script, style, .live, .gallery, .names"):
         unread.decompose()
-    for block in main.select("p, li, td, th, pre, div, br"):
-        block.insert_after(" ")
+    for block in main.find_all(["p", "li", "td", "th", "pre", "div", "br"]):
+        block.append(" ")
     places = [("", title)]
-    for heading in main.select("h1, h2, h3"):
+    for heading in main.find_all(["h1", "h2", "h3"]):
         anchor = heading.get("id") or (heading.parent and heading.parent.get("id"))
         if anchor:
             for aside in heading.select("code") * (not heading.get("id")):
@@ -27,6 +28,8 @@ def entries(name: str, html: str) -> Iterator[tuple[str, str, str, str]]:
             places.append((f"#{quote(str(anchor))}", words(heading)))
             heading.replace_with(BREAK)
     texts = words(main, keep=BREAK).split(BREAK)
-    for (anchor, heading_text), text in zip(places, texts, strict=False):
-        if anchor or text.strip():
-            yield f"{quote(name)}.html{anchor}", title, heading_text, text.strip()
+    return [
+        (f"{quote(name)}.html{anchor}", title, heading_text, text.strip())
+        for (anchor, heading_text), text in zip(places, texts, strict=False)
+        if anchor or text.strip()
+    ]
