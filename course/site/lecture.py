@@ -16,10 +16,10 @@ from autograder.errors import Refusal
 from autograder.prose.markdown import Prose, highlighted
 from autograder.prose.outputs import HTML, output_html, preformatted
 from autograder.prose.pictures import usable
+from autograder.prose.words import words
 from course.site.memory import Memory
 from course.site.private import Secrets, download
 from course.site.running.widgets import RECORD, VIEW
-from course.site.words import words
 from course.workspace import is_private, is_tagged, slide_type
 
 LIVE = '<p class="live">In the notebook this is live. Here is how it starts.</p>'

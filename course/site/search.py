@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from bs4 import BeautifulSoup
 
-from course.site.words import words
+from autograder.prose.words import words
 
 BREAK = "\x1e"
 SPANS = re.compile(r"</?span\b[^>]*>")  # half of all tags, which colour code
