@@ -229,6 +229,8 @@ class Answers:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         with self.ledger.writing():
+            if self.asked not in self.ledger.questions():  # an undo can be from before a regrade
+                raise Conflict("That question's points have changed since, so nothing was done.")
             require_weighed(self.ledger, self.asked)
             yield
 

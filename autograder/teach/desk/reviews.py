@@ -142,6 +142,7 @@ class Reviews:
             if request["seen"] != _seen(review, rows):
                 raise Conflict("This was regraded or settled while it was on your screen.")
             changes = [(row, new) for row in rows if (new := self._decided(row)) != row.entry]
+            waited = {row.asked for row, _ in changes if self.ledger.reweighted(row.asked)}
             for row, new in changes:
                 self.ledger.write(row.asked, [(row.entry, new)], who, "marked in a review")
             self.ledger.remark(review, request.comment)
@@ -154,9 +155,8 @@ class Reviews:
                     raise Conflict("That submission has changed since, so it was not undone.")
                 now = {row.asked: row.entry for row in self._load(review.id)[1]}
                 for row, _ in changes:
-                    self.ledger.write(
-                        row.asked, [(now[row.asked], row.entry)], who, "a mark was undone"
-                    )
+                    write = self.ledger.write_scored if row.asked in waited else self.ledger.write
+                    write(row.asked, [(now[row.asked], row.entry)], who, "a mark was undone")
                 self.ledger.remark(review, review.standing.remark)
                 self.ledger.settle(review, who, settled=not review.is_open)
             return self.here
@@ -181,7 +181,11 @@ class Reviews:
 
     def _state(self) -> object:
         review, rows = self._load(self.request["id"])
-        on_form = [row.entry for row in rows if self.request.all(f"seen-{row.asked.id}")]
+        on_form = [
+            (row.asked, row.entry, bool(self.ledger.reweighted(row.asked)))
+            for row in rows
+            if self.request.all(f"seen-{row.asked.id}")
+        ]
         return _seen(review, rows), on_form
 
     def notebook(self) -> Screen:

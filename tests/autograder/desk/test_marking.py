@@ -250,6 +250,44 @@ def test_a_reweighted_question_is_one_decision(essays, pair):
     assert "re-weighted" not in one.text()
 
 
+def test_no_undo_leaves_a_mark_out_of_the_wrong_maximum(essays, pair):
+    one, two = pair
+    one.open("sums and multiples").save(1, 3)
+    one.open("No idea").save(1)
+    two.open("straight line").save(typed="1"), two.save(typed="0")
+    reweigh(essays, 1.5), one.post("show")
+    before = marks(essays)
+    choose(one, "keep"), one.post("undo")
+    assert marks(essays) == before
+    for marker in (one, two):
+        box = marker.open("test_double", "reviews").box("4. ")
+        assert "1 mark changed" in marker.save(**{box: "0.5"})
+        if marker is one:
+            assert one.post("undo") == "Undone." and marks(essays) == before
+    one.post("show"), choose(one, "scale")
+    assert all("changed since" in two.post("undo") for _ in range(3))
+    assert marks(essays) == before | {"ann": 1.5, "bea": 1.5, "gus": 0.5}
+
+
+def test_a_mark_that_is_away_follows_the_rubric_and_does_not_scale_it_again(essays, pair):
+    def away(student):
+        (essays / "submitted" / student).rename(essays / student), regrade(essays)
+
+    def back(student):
+        (essays / student).rename(essays / "submitted" / student)
+        return regrade(essays)
+
+    one, _ = pair
+    one.open("sums and multiples").save(1, 3)
+    away("ann")
+    one.open("sums and multiples").edit(points=["1.5", "1", "1"])
+    back("ann")
+    assert marks(essays)["ann"] == marks(essays)["bea"] == 2.5
+    reweigh(essays, 6), away("ann"), one.post("show"), choose(one, "scale")
+    assert "by hand out of 3" in back("ann") and table(essays)["ann"][1] == "needs review"
+    assert one.open("sums and multiples").form("rubric")["points"][:3] == ["3", "2", "2"]
+
+
 def test_undoing_belongs_to_a_marker_and_not_to_a_tab(essays, pair):
     one, two = pair
     one.open("straight line").save(typed="1")

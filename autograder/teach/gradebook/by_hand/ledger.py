@@ -140,6 +140,7 @@ class Ledger:
         rubric = self.rubric(asked)
         moved = [(e, e) for e in self.entries(asked) if rubric.score(e.mark) != e.score]
         self.write(asked, moved, who, "the rubric was changed")
+        marking.rescore_set_aside(self._db, asked, rubric)
         return len(moved)
 
     def reweighted(self, asked: Asked) -> list[float]:
@@ -153,10 +154,18 @@ class Ledger:
     def weigh(self, asked: Asked, old: Weighing, new: Weighing, who: str, why: str) -> None:
         marking.store_rubric(self._db, asked.id, new.rubric.items)
         pairs = zip(old.marked, new.marked, strict=True)
-        self.write(asked, [(then, now) for then, now in pairs if then != now], who, why)
+        self.write_scored(asked, [(then, now) for then, now in pairs if then != now], who, why)
         weights.set_waiting(self._db, asked.id, new.waiting)
 
     def write(self, asked: Asked, pairs: list[tuple[Entry, Entry]], who: str, why: str) -> None:
+        rubric = self.rubric(asked)
+        scored = [(old, new._replace(score=rubric.score(new.mark))) for old, new in pairs]
+        self.write_scored(asked, scored, who, why)
+
+    def write_scored(
+        self, asked: Asked, pairs: list[tuple[Entry, Entry]], who: str, why: str
+    ) -> None:
+        """With the scores as they are, which may be out of an earlier maximum."""
         marking.write(self._db, self._course, asked, pairs, who, why)
         self.changed.add(asked.assignment)
         if asked in self._known:

@@ -13,7 +13,7 @@ from autograder.teach.gradebook.by_hand.rubric import Asked, Entry, Item, Mark, 
 from autograder.teach.gradebook.by_hand.tables import HandMark, RubricItem, Scheme
 from autograder.teach.gradebook.journal import Journal
 from autograder.teach.gradebook.late import Penalties
-from autograder.teach.gradebook.tables import Change, Record, record_of
+from autograder.teach.gradebook.tables import Change, Record, SetAside, record_of
 
 # The bare tables: nbgrader's classes would run several subqueries for each row.
 GRADE, COMMENT = api.Grade.__table__, api.Comment.__table__
@@ -84,11 +84,9 @@ def write(
     """Take each entry from the first of its pair to the second, and say so in the journal."""
     if not pairs:
         return
-    rubric, run = rubric_of(db, asked.id, asked.points), db.connection().execute
-    journal = Journal(db, asked.assignment)
+    journal, run = Journal(db, asked.assignment), db.connection().execute
     for student in (old.student for old, _ in pairs if old.score is not None and not old.who):
         journal.notice(student)  # the formgrader's mark, before it is replaced
-    pairs = [(old, new._replace(score=rubric.score(new.mark))) for old, new in pairs]
     rows = [
         {
             "grade": new.id,
@@ -118,6 +116,16 @@ def write(
         run(sql.insert(Change).values(who=who, why=why), changes)
     keep_rubric(db, asked.id)
     _penalise(db, course, asked.assignment, {new.submission for _, new in pairs})
+
+
+def rescore_set_aside(db: Session, asked: Asked, rubric: Rubric) -> None:
+    """A mark on work that is away follows the rubric like any other."""
+    for aside in db.query(SetAside).filter_by(assignment=asked.assignment, notebook=asked.notebook):
+        kept = aside.marks.get(asked.name, {})
+        made = "id" in kept and not kept.get("out_of") and db.get(HandMark, kept["id"])
+        if made and made.score == kept["manual_score"]:
+            made.score = rubric.score(Mark(tuple(map(int, made.ticked.split())), made.adjustment))
+            aside.marks = aside.marks | {asked.name: kept | {"manual_score": made.score}}
 
 
 def _hand_mark(entry: Entry) -> dict[str, Any]:

@@ -72,6 +72,13 @@ def set_waiting(db: Session, cell_id: str, out_of: dict[str, float]) -> None:
     )
 
 
+def stop_waiting(db: Session, grade_id: str) -> float | None:
+    """For a mark that is set aside, and so misses the decision. Returns what it is out of."""
+    row = db.execute(WAITING.where(GRADE.c.id == grade_id)).first()
+    db.execute(sql.delete(Reweighted).where(Reweighted.grade_id == grade_id))
+    return row.out_of if row else None
+
+
 def reweigh(db: Session, cell: Any, points: float) -> None:
     """Call before nbgrader's cell gets its new maximum. A 0 is the same out of anything."""
     earlier = waiting(db, cell.id)

@@ -6,6 +6,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy.orm import Session
 
+from autograder.teach.gradebook.by_hand.weights import stop_waiting
 from autograder.teach.gradebook.marks import BY_HAND, Layout, Marks, Snapshot
 from autograder.teach.gradebook.people.tables import Group, Listed, Member
 from autograder.teach.gradebook.tables import Alias, Leniency, Record, SetAside, record_of
@@ -65,6 +66,10 @@ class Handover:
             ):
                 record.extension_seconds = submission.extension.total_seconds()
             for notebook in submission.notebooks:
+                for grade in (grade for grade in notebook.grades if grade.manual_score):
+                    out_of, kept = stop_waiting(db, grade.id), marking.marks[notebook.name]
+                    if out_of is not None and grade.name in kept:
+                        kept[grade.name].setdefault("out_of", out_of)
                 for row in [*notebook.grades, *notebook.comments, notebook]:
                     db.delete(row)
             db.delete(submission)
