@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import ModuleType
@@ -226,7 +227,7 @@ class Personal(Exercise):
     def _given(self, student: Student, rng: np.random.Generator) -> tuple[object, ...]:
         with suppress(NotStarted):
             student.name = student.name or _typed_name(student.value(NAME_VARIABLE))
-        return (self._drawn(student.name),)
+        return (deepcopy(self._drawn(student.name)),)  # a stage may use them up
 
 
 class Commission(Personal):

@@ -157,6 +157,15 @@ def marked(exercise, secret, **namespace):
     return exercise.mark(Student(LocalLink(namespace, 5)), secret)
 
 
+def test_each_stage_gets_personal_numbers_that_no_other_has_changed():
+    seen = []
+    exercise = Checks().personal("mine", draw=lambda rng: [rng.random(), rng.random()])
+    for title in "ab":
+        exercise.stage(title)(lambda answer, numbers, rng: seen.append(numbers.pop()))
+    assert [marked(exercise, "secret", mine=1, NAME="ann").state for _ in "ab"] == ["passed"] * 2
+    assert seen == [exercise.numbers_for("ann")[1]] * 4
+
+
 def test_cases_are_drawn_once_for_a_class_and_nobody_can_change_them():
     drawn = []
 
