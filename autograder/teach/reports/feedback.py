@@ -51,7 +51,8 @@ def write_feedback(course: Course, results: Results) -> None:
 
 
 def _is_ours(page: Path) -> bool:
-    return _read(page)[-SEAL_LENGTH:].startswith(SEAL.partition(b"%")[0])
+    """Every page that we have ever made has this line, but version 0.2.0's have no seal."""
+    return b'<p class="quiet">Feedback for ' in _read(page)
 
 
 def _write_pages(course: Course, results: Results, standing: Standing) -> None:

@@ -58,6 +58,15 @@ def test_no_page_outlasts_its_row_in_the_gradebook(essays, is_enrolled):
     assert not list(essays.glob("feedback/ann/ps/*.html")) and feedback(essays, "bea")
 
 
+def test_an_unsealed_page_goes_too_but_not_somebody_elses(essays):
+    folder = essays / "feedback/ann/ps"
+    (folder / "ps.html").write_text(feedback(essays, "ann").partition("<!-- made from")[0])
+    (folder / "note.html").write_text("<p>Feedback for ann: see me.</p>")
+    shutil.rmtree(essays / "submitted/ann")
+    table(essays)
+    assert [page.name for page in folder.glob("*.html")] == ["note.html"]
+
+
 def test_a_mark_that_was_away_during_a_reweighting_goes_to_a_person(essays):
     mark(essays, "ann", 3)
     (essays / "submitted/ann").rename(essays / "aside")
