@@ -122,8 +122,8 @@ def rescore_set_aside(db: Session, asked: Asked, rubric: Rubric) -> None:
     """A mark on work that is away follows the rubric like any other."""
     for aside in db.query(SetAside).filter_by(assignment=asked.assignment, notebook=asked.notebook):
         kept = aside.marks.get(asked.name, {})
-        made = "id" in kept and not kept.get("out_of") and db.get(HandMark, kept["id"])
-        if made and made.score == kept["manual_score"]:
+        made = db.get(HandMark, kept["id"]) if "id" in kept else None
+        if made and made.score == kept["manual_score"] and not kept.get("out_of"):
             made.score = rubric.score(Mark(tuple(map(int, made.ticked.split())), made.adjustment))
             aside.marks = aside.marks | {asked.name: kept | {"manual_score": made.score}}
 
