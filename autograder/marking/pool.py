@@ -35,8 +35,9 @@ def on_cores(job: Job, jobs: int) -> Iterator[Marker]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(START_METHOD), _start, (job,))
     try:
-        for _ in range(jobs):
-            pool.submit(int)
+        with _interrupt_held():
+            for _ in range(jobs):
+                pool.submit(int)
         yield partial(as_completed, lambda work: pool.submit(_mark, work), window=3 * jobs)
     except BrokenProcessPool as error:
         raise Refusal("A grading process was killed. Run the command again to carry on.") from error
@@ -62,6 +63,22 @@ def as_completed(
             return
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             yield running.pop(future), future.result()
+
+
+@contextmanager
+def _interrupt_held() -> Iterator[None]:
+    """Python drops a Ctrl-C that comes during a fork, so it is raised afterwards."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _children(pid: int | None) -> list[psutil.Process]:
