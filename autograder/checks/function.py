@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.compare import form_hint, same
-from autograder.checks.diagnosis.inquiry import changed, investigate, side_effects
+from autograder.checks.diagnosis.inquiry import changed, investigate
 from autograder.checks.diagnosis.small import defined, quietly, small_cases
 from autograder.checks.diagnosis.steps import MAX_STEPS, OutOfSteps
 from autograder.checks.exercise import PUBLIC, Exercise
@@ -301,10 +301,17 @@ class FunctionExercise(Exercise):
         return suspects[0] if suspects else None
 
     def _remark(self, student: Student) -> str:
+        """A warning for a right answer that changes what it is given."""
         with suppress(Exception), quietly(), student.link.timed():
             student.seed = 0
-            if isinstance(answer := student.value(self.name), Handle):
-                return side_effects(self, answer)
+            answer = student.value(self.name)
+            for case in self.watched:
+                for place in changed(case, drive(arguments_after, answer, case)):
+                    if place not in self.may_change:
+                        return (
+                            f"Your function changes its argument {self.parameters[place]}. That "
+                            "costs nothing here, but a copy is safer."
+                        )
         return ""
 
 

@@ -83,19 +83,6 @@ def investigate(
     return wrong
 
 
-def side_effects(task: FunctionExercise, answer: Handle) -> str:
-    """A warning for a right answer that changes what it is given."""
-    inquiry = Inquiry(answer, task.in_place)
-    for case in task.watched:
-        for place in changed(case, inquiry.trial(case, watch=True).get("after")):
-            if place not in task.may_change:
-                return (
-                    f"Your function changes its argument {task.parameters[place]}. That costs "
-                    "nothing here, but a copy is safer."
-                )
-    return ""
-
-
 def _changes(task: FunctionExercise, case: Case, seen: Any) -> list[str]:
     return [
         f"Your function changed its argument {task.parameters[place]}, to "
