@@ -200,7 +200,7 @@ class BugHunt(Hunt):
 
     def _is_fair(self, tests: Any, _: object) -> None:
         """Of several wrong results, shows the first that a known mistake explains."""
-        sound, unsound = [], []
+        unexplained = []
         for number, (case, claimed) in enumerate(self.read(tests), 1):
             whole = self.complete(case)
             shown = f"test {number}: {self.target.written(whole)}"
@@ -208,20 +208,18 @@ class BugHunt(Hunt):
                 raise Wrong(INVALID, case=shown, witness="The right code has no result for it.")
             right = self.target.expected(whole)
             if claimed is ... or same(claimed, right, self.tolerance):
-                sound.append((whole, right))
-            else:
-                unsound.append((whole, claimed, right, shown))
-        if unsound:
-            told = ((self._misconception(*test[:2], sound), test) for test in unsound)
-            why, (_, claimed, right, shown) = next((t for t in told if t[0]), (AGAIN, unsound[0]))
+                continue
+            why = self._misconception(whole, claimed)
             witness = outline(claimed, right, self.tolerance)
-            raise Wrong(f"{UNFAIR} {why}", case=shown, yours=claimed, witness=witness)
+            wrong = Wrong(f"{UNFAIR} {why or AGAIN}", case=shown, yours=claimed, witness=witness)
+            if why:
+                raise wrong
+            unexplained.append(wrong)
+        if unexplained:
+            raise unexplained[0]
 
-    def _misconception(self, case: Case, claimed: Any, sound: list[tuple[Case, Any]]) -> str:
-        """Of the mistakes that give this result, the one that is least often wrong by chance.
-
-        Nobody holds one that would have spoilt a result which they have right.
-        """
+    def _misconception(self, case: Case, claimed: Any) -> str:
+        """Of the mistakes that give this result, the one that is least often wrong by chance."""
         if self.explain:
             return self.explain(claimed, *case)
         target = self.target
@@ -234,10 +232,9 @@ class BugHunt(Hunt):
         def agreement(suspect: tuple[str, Model]) -> int:
             return sum(gives(suspect[1], c, target.expected(c)) for c in target.public_cases())
 
-        shown = [(case, claimed), *sound]
         bugs = [(hint, model) for hint, models in self.bugs.items() for model in models]
         for known in (target.mistakes, bugs):  # a bug is chosen for being rare
-            if suspects := [s for s in known if all(gives(s[1], *test) for test in shown)]:
+            if suspects := [(hint, model) for hint, model in known if gives(model, case, claimed)]:
                 return f"One mistake that gives your result: {max(suspects, key=agreement)[0]}"
         return ""
 

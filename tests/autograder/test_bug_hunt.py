@@ -98,9 +98,9 @@ def test_one_unfair_test_spoils_the_set(test, told):
     ],
 )
 def test_a_wrong_result_is_explained_and_not_corrected(test, told):
-    outcome = marked([ONE, test])
+    outcome = marked([SIGN, test])
     assert told in str(outcome) and "expected" not in outcome.details
-    assert outcome.hint == marked([ONE, test], explain=False).hint
+    assert outcome.hint == marked([SIGN, test], explain=False).hint
 
 
 def test_a_lone_test_needs_no_list_round_it():
@@ -158,8 +158,3 @@ def test_sealed_a_student_learns_at_home_whether_the_tests_are_allowed():
     assert marked([TIE], sealed, None).state == "form accepted"
     for test in [([1, 2], 3, [1, 2], 1), 7]:
         assert marked([test], sealed, None) == marked([test])
-
-
-def test_a_mistake_is_not_blamed_on_one_who_avoids_it_in_another_test():
-    outcome = marked([TIE, ([2, 2], 4, [1, 1], 0)])
-    assert "test 2" in outcome.details and "A tie fires." not in outcome.hint
