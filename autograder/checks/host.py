@@ -100,8 +100,10 @@ class Host:
 
     def _begin(self, seed: int) -> None:
         self.objects.clear()
-        self.unseed = self.unseed or seed_everything(seed, self.namespace)
-        reseed(seed)
+        if self.unseed:
+            reseed(seed)
+        else:
+            self.unseed = seed_everything(seed, self.namespace)
 
     def _refer(self, value: object) -> Any:
         self.objects.append(value)

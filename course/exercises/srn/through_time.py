@@ -27,13 +27,20 @@ def shares(h: Array, δ: Array) -> Array:
 
 
 def backward_with(
-    h: Array, δy: Array, Wh: Array, Wy: Array, signal: Signal = signal, shares: Gradient = shares
+    h: Array,
+    δy: Array,
+    Wh: Array,
+    Wy: Array,
+    signal: Signal = signal,
+    shares: Gradient = shares,
+    sent: Later = lambda δ, now, later: δ,
 ) -> Answer:
     """The options are for mistakes."""
-    δ = np.zeros((len(h) + 1, len(Wh)))
+    δ, later = np.zeros((len(h), len(Wh))), np.zeros(len(Wh))
     for t in reversed(range(len(h))):
-        δ[t] = signal(δy[t] @ Wy.T, δ[t + 1] @ Wh.T, h[t])
-    return δ[:-1], shares(h, δ[:-1])
+        δ[t] = signal(now := δy[t] @ Wy.T, later, h[t])
+        later = sent(δ[t], now, later) @ Wh.T
+    return δ, shares(h, δ)
 
 
 def through_time(h: Array, delta_y: Array, W_h: Array, W_y: Array) -> Answer:
@@ -48,14 +55,6 @@ def forwards(h: Array, δy: Array, Wh: Array, Wy: Array) -> Answer:
 def one_step_back(h: Array, δy: Array, Wh: Array, Wy: Array) -> Answer:
     δ = through_time(h, δy, 0 * Wh, Wy)[0]
     δ[:-1] += δ[1:] @ Wh.T * (h * (1 - h))[:-1]
-    return δ, shares(h, δ)
-
-
-def sending_back(later_from: Later, h: Array, δy: Array, Wh: Array, Wy: Array) -> Answer:
-    δ, later = np.zeros(h.shape), np.zeros(len(Wh))
-    for t in reversed(range(len(h))):
-        δ[t] = signal(now := δy[t] @ Wy.T, later, h[t])
-        later = later_from(δ[t], now, later) @ Wh.T
     return δ, shares(h, δ)
 
 
@@ -179,7 +178,7 @@ WRONG_STEPS = {
     "Only the last step gets a signal. Is your `return` inside the loop?": slice(-1, None),
 }
 for hint, wrong_later in WRONG_LATERS.items():
-    backward.mistake(hint, partial(sending_back, wrong_later))
+    backward.mistake(hint, partial(backward_with, sent=wrong_later))
 for hint, wrong_steps in WRONG_STEPS.items():
     backward.mistake(hint, partial(only, wrong_steps))
 for hint, wrong_signal in WRONG_SIGNALS.items():

@@ -1,13 +1,11 @@
 """A notebook's Python in the browser. Every library is loaded at the start, and from the site."""
 
-import ast
 import hashlib
 import json
 import os
 import sys
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -15,6 +13,7 @@ from packaging.utils import parse_wheel_filename
 from tqdm import tqdm
 
 from autograder.notebooks.cells import cells_of, read_notebook
+from autograder.notebooks.names import imported
 from course.site.runtime import Runtime, fetch_wheels
 
 EXTENSION = "jupyterlite-pyodide-kernel==0.9.0"  # it names the Pyodide that it can run
@@ -58,10 +57,9 @@ class Kernel:
         there = BUILT_IN | set(memory(self._modules, facts=wheels))
         there |= {part.removesuffix(".py") for path in files for part in PurePosixPath(path).parts}
         for path, data in files.items():
-            if path.endswith(".ipynb"):
-                imported = memory(_imported, data)
-                if missing := ", ".join(sorted(set(imported) - there)):
-                    tqdm.write(f"{path}: in the browser there is no {missing}", file=sys.stderr)
+            wanted = memory(_imported, data) if path.endswith(".ipynb") else []
+            if missing := ", ".join(sorted(set(wanted) - there)):
+                tqdm.write(f"{path}: in the browser there is no {missing}", file=sys.stderr)
 
     def _modules(self) -> list[str]:
         paths = (path for wheel in self.wheels for path in _members(wheel))
@@ -101,15 +99,5 @@ def _members(wheel: Path) -> list[str]:
 
 
 def _imported(notebook: bytes) -> list[str]:
-    from IPython.core.inputtransformer2 import TransformerManager  # which is slow to import
-
-    names = []
-    for cell in cells_of(read_notebook(notebook)):
-        if cell.type == "code":
-            with suppress(SyntaxError):
-                for node in ast.walk(ast.parse(TransformerManager().transform_cell(cell.source))):
-                    if isinstance(node, ast.Import):
-                        names += [alias.name for alias in node.names]
-                    elif isinstance(node, ast.ImportFrom) and node.module:
-                        names.append(node.module)
-    return [name.partition(".")[0] for name in names]
+    code = (cell.source for cell in cells_of(read_notebook(notebook)) if cell.type == "code")
+    return [name.partition(".")[0] for source in code for name in imported(source)]

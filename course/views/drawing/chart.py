@@ -7,7 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from course.views.drawing.shapes import Circle, Image, Line, Point, Rect, Shape, Text, path
+from course.views.drawing.shapes import (
+    Circle,
+    Image,
+    Line,
+    Point,
+    Rect,
+    Shape,
+    Text,
+    channels,
+    path,
+)
 from course.views.drawing.style import (
     INK,
     NEGATIVE,
@@ -25,7 +35,7 @@ type Ticks = Sequence[tuple[float, str]]  # each place on an axis, and its label
 def shade(values: ArrayLike) -> NDArray[np.uint8]:
     """Orange at −1, white at 0 and blue at +1. Shape (…) → (…, 3)."""
     v = np.clip(np.nan_to_num(np.asarray(values, dtype=float)), -1, 1)[..., None]
-    blue, orange = (np.array(list(bytes.fromhex(colour[1:]))) for colour in (POSITIVE, NEGATIVE))
+    blue, orange = (np.array(channels(colour)) for colour in (POSITIVE, NEGATIVE))
     return np.array(np.round(255 + abs(v) * (np.where(v > 0, blue, orange) - 255)), np.uint8)
 
 

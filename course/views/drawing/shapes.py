@@ -111,3 +111,8 @@ def arrow(start: Point, end: Point, colour: str = INK, line: float = 3) -> Group
     head = [tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j)]
     shaft = Line((start, ((tip + back).real, (tip + back).imag)), colour, line)
     return Group((shaft, Line(path((z.real, z.imag) for z in head), "", 0, colour)))
+
+
+def channels(colour: str) -> list[int]:
+    """The red, green and blue of `#rrggbb`, each from 0 to 255."""
+    return list(bytes.fromhex(colour[1:]))
