@@ -102,6 +102,8 @@ def fork_one(control: socket.socket, runner: child.Child, sandbox: Sandbox) -> b
 
 
 def _clear_up(pid: int) -> None:
+    # We reap these ourselves: waitpid loses sight of one that the kernel reaps before it is gone.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     for kill in (os.killpg, os.kill):
         with suppress(OSError):
             kill(pid, signal.SIGKILL)
@@ -113,7 +115,6 @@ def _clear_up(pid: int) -> None:
             for process in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
                     process.kill()
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 if __name__ == "__main__":
